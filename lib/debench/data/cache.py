@@ -1,0 +1,34 @@
+"""Keep each parsed table, because reading R files takes seconds and reading Parquet does not."""
+
+import tempfile
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from debench.data.folders import cache_folder
+from debench.errors import DebenchWarning
+
+
+def cached_table(key: str, parse: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    """The table kept under `key`, parsed afresh if it is absent or damaged."""
+    path = cache_folder() / "tables" / f"{key}.parquet"
+    with (
+        suppress(OSError, ValueError, pa.ArrowException),
+        pq.ParquetFile(path, page_checksum_verification=True) as file,
+    ):
+        return file.read().to_pandas()
+    table = parse()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch) / path.name
+            table.to_parquet(draft, write_page_checksum=True)
+            draft.replace(path)
+    except OSError as error:
+        warnings.warn(f"Cannot keep the parsed table in {path.parent}: {error}", DebenchWarning, stacklevel=2)
+    return table

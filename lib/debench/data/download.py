@@ -1,0 +1,89 @@
+"""Source files of the catalog: downloaded once and checked, or read from a mirror."""
+
+import csv
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pooch
+import requests
+from tqdm.auto import tqdm
+
+from debench.data.folders import BUNDLED, cache_folder
+from debench.errors import DebenchError
+
+TIMEOUT_SECONDS = 30
+
+
+class SourceFile(NamedTuple):
+    name: str
+    size: int
+    sha256: str
+    url: str
+
+
+def source_files(dataset: str) -> list[SourceFile]:
+    """The manifest's rows for one dataset."""
+    with (BUNDLED / "manifest.tsv").open(encoding="utf-8") as manifest:
+        rows = [row for row in csv.DictReader(manifest, delimiter="\t") if row["dataset"] == dataset]
+    return [SourceFile(row["file"], int(row["bytes"]), row["sha256"], row["url"]) for row in rows]
+
+
+def fetch(dataset: str, files: Sequence[SourceFile] | None = None) -> dict[str, Path]:
+    """Local paths, by file name, of a dataset's source files, each checked against its SHA-256."""
+    files = source_files(dataset) if files is None else files
+    if mirror := os.environ.get("DEBENCH_DATA_MIRROR"):
+        return {file.name: _from_mirror(file, Path(mirror).expanduser()) for file in files}
+    paths = {file.name: cache_folder() / "downloads" / file.name for file in files}
+    if missing := [file for file in files if not _is_intact(file, paths[file.name])]:
+        total = sum(file.size for file in missing)
+        with tqdm(desc=f"Downloading {dataset}", total=total, unit="B", unit_scale=True) as progress:
+            for file in missing:
+                _download(file, paths[file.name], progress)
+    return paths
+
+
+def _is_intact(file: SourceFile, path: Path) -> bool:
+    return path.is_file() and pooch.file_hash(str(path)) == file.sha256
+
+
+def _from_mirror(file: SourceFile, mirror: Path) -> Path:
+    path = mirror / file.name
+    if not _is_intact(file, path):
+        fault = "does not have the catalog's SHA-256" if path.is_file() else "is missing"
+        raise DebenchError(f"{path} {fault}. Mend the mirror, or unset DEBENCH_DATA_MIRROR to download the file.")
+    return path
+
+
+def _download(file: SourceFile, path: Path, progress: tqdm) -> None:
+    """Pooch writes to a temporary file, and moves it into place only if the checksum is right."""
+
+    def stream(url: str, temporary: str, _: object) -> None:
+        with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response, Path(temporary).open("wb") as out:
+            response.raise_for_status()
+            for chunk in response.iter_content(2**16):
+                progress.update(out.write(chunk))
+
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        pooch.retrieve(file.url, file.sha256, fname=path.name, path=path.parent, downloader=stream)
+    except (OSError, ValueError) as error:
+        raise DebenchError(
+            f"Could not download {file.name} from {file.url}: {_cause(error)}. "
+            "Try again, or put the file in a folder and name that in DEBENCH_DATA_MIRROR."
+        ) from error
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case requests.HTTPError() if error.response is not None:
+            return f"the server answered {error.response.status_code} {error.response.reason}"
+        case requests.exceptions.ChunkedEncodingError():
+            return "the transfer was cut short"
+        case requests.RequestException():
+            return "the server cannot be reached or stopped answering"
+        case OSError():
+            return f"cannot write to {cache_folder()} ({error.strerror})"
+        case _:
+            return "what arrived does not have the catalog's SHA-256"
