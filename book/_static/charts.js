@@ -1,0 +1,116 @@
+// Draws each embedded Vega-Lite spec, fitted to the page's width and in the page's light or dark theme.
+(() => {
+  const AXIS_ROOM = 60;
+  const NARROWEST_PANEL = 150;
+
+  function withTheme(spec) {
+    const ink = getComputedStyle(document.querySelector("article")).color;
+    const config = (spec.config ??= {});
+    for (const guide of ["axis", "legend", "header"]) {
+      config[guide] = { ...config[guide], labelColor: ink, titleColor: ink };
+    }
+    config.title = { ...config.title, color: ink, subtitleColor: ink };
+    spec.background = "transparent";
+    return spec;
+  }
+
+  // A row of panels becomes panels that wrap, so that fewer fit on a line.
+  function wrappable(spec) {
+    if (spec.hconcat) {
+      spec.concat = spec.hconcat;
+      spec.columns = spec.concat.length;
+      delete spec.hconcat;
+    } else if (spec.facet?.column && !spec.facet.row) {
+      spec.facet = spec.facet.column;
+    } else if (spec.encoding?.column && !spec.encoding.row) {
+      spec.encoding.facet = spec.encoding.column;
+      delete spec.encoding.column;
+    }
+    return spec.concat || spec.facet?.field ? spec : spec.encoding?.facet;
+  }
+
+  function panels(spec) {
+    const children = spec.concat ?? spec.hconcat ?? spec.vconcat ?? (spec.spec && [spec.spec]);
+    return children ? children.flatMap(panels) : [spec];
+  }
+
+  function limitColumns(spec, columns) {
+    const wrapped = wrappable(spec);
+    if (wrapped) wrapped.columns = Math.min(wrapped.columns ?? columns, columns);
+    (spec.vconcat ?? spec.concat ?? []).forEach((child) => limitColumns(child, columns));
+  }
+
+  function narrowPanels(spec, excess, columns) {
+    for (const panel of panels(spec)) {
+      const layers = [panel, ...(panel.layer ?? [])];
+      const width = layers.find((layer) => layer.width)?.width ?? spec.config.view?.continuousWidth;
+      if (typeof width !== "number") continue;
+      layers.forEach((layer) => delete layer.width);
+      panel.width = Math.max(Math.min(width, NARROWEST_PANEL), width - excess / columns);
+    }
+  }
+
+  // Vega-Lite draws a title on one line however long it is.
+  function wrapTitles(spec, room) {
+    const wrap = (text, letters) =>
+      [text].flat().join(" ").match(new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S+`, "g"));
+    if (spec.title) {
+      const title = spec.title.text ? spec.title : { text: spec.title };
+      if (!title.text.expr) title.text = wrap(title.text, Math.floor(room / 7.8));
+      if (title.subtitle && !title.subtitle.expr) title.subtitle = wrap(title.subtitle, Math.floor(room / 6.8));
+      spec.title = title;
+    }
+    (spec.concat ?? spec.hconcat ?? spec.vconcat ?? spec.layer ?? []).forEach((child) => wrapTitles(child, room));
+  }
+
+  async function draw(chart) {
+    const room = chart.clientWidth;
+    const spec = withTheme(JSON.parse(chart.querySelector("script").textContent));
+    const holder = chart.querySelector(".vega-embed") ?? chart.appendChild(document.createElement("div"));
+    const actions = { export: true, source: false, compiled: false, editor: false };
+    const excess = async () => {
+      chart.embedded?.finalize();
+      chart.embedded = await vegaEmbed(holder, structuredClone(spec), { renderer: "svg", actions });
+      return holder.querySelector("svg.marks").width.baseVal.value - room;
+    };
+    const phone = room < 480;
+    wrapTitles(spec, room);
+    if (phone) {
+      spec.config.legend.columns = 2;
+      limitColumns(spec, 1);
+    }
+    let over = await excess();
+    if (over > 0) {
+      const columns = spec.columns ?? spec.hconcat?.length ?? spec.encoding?.facet?.columns ?? 1;
+      narrowPanels(spec, over + 2, columns);
+      over = await excess();
+    }
+    // What is still a little too wide shrinks; what is much too wide scrolls.
+    chart.classList.toggle("shrunk", over > 0 && over < AXIS_ROOM + room / 4);
+  }
+
+  async function drawAll() {
+    for (const chart of document.querySelectorAll(".debench-chart")) {
+      const look = `${chart.clientWidth} ${document.documentElement.dataset.theme}`;
+      if (chart.look === look) continue;
+      chart.look = look;
+      try {
+        // A chart in a folded solution has no width yet; it is drawn when it opens.
+        if (chart.clientWidth) await draw(chart);
+        chart.dataset.state = chart.clientWidth ? "drawn" : "folded";
+      } catch (error) {
+        chart.dataset.state = "failed";
+        console.error(error);
+      }
+    }
+  }
+
+  document.addEventListener("DOMContentLoaded", () => {
+    let queue = Promise.resolve();
+    const redraw = () => (queue = queue.then(drawAll));
+    new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ["data-theme"] });
+    window.addEventListener("resize", redraw);
+    document.addEventListener("toggle", redraw, true);
+    redraw();
+  });
+})();

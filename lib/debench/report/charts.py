@@ -1,0 +1,95 @@
+"""Encodings and layers that the book's figures share."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+import altair as alt
+import pandas as pd
+
+from debench import methods
+from debench.report.theme import FAMILY_COLORS, INK
+
+_SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
+_DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3], [12, 3], [1, 4], [4, 6], [8, 2, 2, 2, 2, 2]]
+
+
+def with_pipelines(frame: pd.DataFrame, column: str = "pipeline") -> pd.DataFrame:
+    """The table with each pipeline's `label` and `family` added."""
+    names = frame[column].astype(str)
+    known = {name: methods.get_pipeline(name) for name in names.unique()}
+    return frame.assign(
+        label=names.map({name: pipeline.label for name, pipeline in known.items()}),
+        family=names.map({name: pipeline.family for name, pipeline in known.items()}),
+    )
+
+
+def _families(names: Iterable[str]) -> dict[str, str]:
+    """Label to family, with the members of a family side by side."""
+    order = list(FAMILY_COLORS)
+    pipelines = sorted(map(methods.get_pipeline, names), key=lambda pipeline: order.index(pipeline.family))
+    return {pipeline.label: pipeline.family for pipeline in pipelines}
+
+
+def _within_family(names: Iterable[str], styles: Sequence[Any]) -> alt.Scale:
+    families = _families(names)
+    seen: Counter[str] = Counter()
+    chosen = []
+    for family in families.values():
+        chosen.append(styles[seen[family] % len(styles)])
+        seen[family] += 1
+    return alt.Scale(domain=list(families), range=chosen)
+
+
+def pipeline_color(names: Iterable[str], field: str = "label", **options: Any) -> alt.Color:
+    """Each pipeline in the colour of its family."""
+    families = _families(names)
+    scale = alt.Scale(domain=list(families), range=[FAMILY_COLORS[family] for family in families.values()])
+    return alt.Color(f"{field}:N", scale=scale, **{"title": None, **options})
+
+
+def pipeline_shape(names: Iterable[str], field: str = "label", **options: Any) -> alt.Shape:
+    """Point shapes that tell the members of a family apart."""
+    return alt.Shape(f"{field}:N", scale=_within_family(names, _SHAPES), **{"title": None, **options})
+
+
+def pipeline_dash(names: Iterable[str], field: str = "label", **options: Any) -> alt.StrokeDash:
+    """Line dashes that tell the members of a family apart."""
+    return alt.StrokeDash(f"{field}:N", scale=_within_family(names, _DASHES), **{"title": None, **options})
+
+
+def family_color(field: str = "family", families: Iterable[str] = FAMILY_COLORS, **options: Any) -> alt.Color:
+    """The colour of each family; `families` keeps those that are absent out of the legend."""
+    present = set(families)
+    colors = {family: color for family, color in FAMILY_COLORS.items() if family in present}
+    scale = alt.Scale(domain=list(colors), range=list(colors.values()))
+    return alt.Color(f"{field}:N", scale=scale, **{"title": None, **options})
+
+
+def nominal_line(level: float, axis: Literal["x", "y"] = "y") -> alt.Chart:
+    """A dashed rule at the promised error rate. It takes its data from the chart it is layered on."""
+    rule = alt.Chart().mark_rule(strokeDash=[5, 4], color=INK, strokeWidth=1.5)
+    position: dict[str, Any] = {axis: alt.datum(level)}
+    # One rule a panel, not one a row.
+    return rule.transform_aggregate(rows="count()").encode(**position)
+
+
+def intervals(base: alt.Chart, low: str, high: str, axis: Literal["x", "y"] = "y") -> alt.Chart:
+    """Whiskers from column `low` to column `high`, placed and coloured as the marks of `base` are."""
+    whiskers = base.mark_rule(strokeWidth=1.5, opacity=0.6)
+    whiskers.encoding = whiskers.encoding.copy()
+    whiskers.encoding.shape = whiskers.encoding.strokeDash = alt.Undefined
+    if (start := whiskers.encoding[axis]) is alt.Undefined:
+        start = f"{low}:Q"
+    else:
+        # Layers share their axis, so keep the title and scale that the base gave it.
+        start = start.copy()
+        start.shorthand = f"{low}:Q"
+    ends: dict[str, Any] = {axis: start, f"{axis}2": f"{high}:Q"}
+    return whiskers.encode(**ends)
+
+
+def legend_focus(field: str = "label") -> tuple[alt.Parameter, Any]:
+    """A selection made by clicking the legend, and the opacity that fades all else."""
+    chosen = alt.selection_point(fields=[field], bind="legend")
+    return chosen, alt.condition(chosen, alt.value(1), alt.value(0.12))

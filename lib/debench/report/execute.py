@@ -1,0 +1,88 @@
+"""Run pages with papermill, each in a kernel of its own."""
+
+import logging
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from loky import cpu_count
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+from tqdm import tqdm
+
+from debench.errors import DebenchError
+from debench.report import signals
+from debench.report.pages import Page
+
+# papermill logs each line of a kernel's standard error, which is forwarded already.
+logging.getLogger("papermill").addHandler(logging.NullHandler())
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", signals.WORKERS), "1")
+
+
+def _kernel_manager(environment: Mapping[str, str], sockets: str) -> type[AsyncKernelManager]:
+    class OwnKernel(AsyncKernelManager):
+        """A kernel of this very Python, whatever kernel the user has installed as "python3"."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+            if os.name == "posix":  # Kernels that start together can race for a TCP port.
+                self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
+
+        async def start_kernel(self, **options: Any) -> None:
+            await super().start_kernel(**options, env={**os.environ, **environment})
+
+    return OwnKernel
+
+
+def run_page(page: Page, environment: Mapping[str, str], *, progress: bool = True) -> NotebookNode:
+    """The executed notebook. `progress` forwards the kernel's progress bars to the terminal."""
+    with TemporaryDirectory() as sockets:
+        try:
+            return papermill.execute_notebook(
+                nbformat.read(page.notebook, as_version=4),
+                None,
+                dict(page.parameters),
+                kernel_name="python3",
+                language="python",
+                progress_bar=False,
+                start_timeout=300,
+                stderr_file=sys.stderr if progress else None,
+                kernel_manager_class=_kernel_manager({**environment, signals.COMMAND: page.command}, sockets),
+            )
+        except papermill.PapermillExecutionError as error:
+            cause = " ".join(error.evalue.split())
+            if error.ename != DebenchError.__name__:
+                cause = f"cell {error.exec_count} of {page.notebook.name} raised {error.ename}: {cause}"
+            raise DebenchError(f"Page {page.name}: {cause}") from None
+        except DeadKernelError:
+            raise DebenchError(f"Page {page.name}: its kernel died, perhaps for lack of memory.") from None
+
+
+def run_pages(pages: Sequence[Page], environment: Mapping[str, str]) -> Iterator[tuple[Page, NotebookNode]]:
+    """Run pages side by side, one a core, and yield each as it ends. The first failure stops those not yet begun."""
+    if len(pages) < 2:
+        yield from ((page, run_page(page, environment)) for page in pages)
+        return
+    _compile_kernels()
+    pool = ThreadPoolExecutor(int(os.environ.get(signals.WORKERS) or cpu_count()))
+    try:
+        running = {pool.submit(run_page, page, {**environment, **_ONE_THREAD}, progress=False): page for page in pages}
+        for done in tqdm(as_completed(running), "Running pages", len(pages), unit="page"):
+            yield running[done], done.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _compile_kernels() -> None:
+    """Otherwise every page that starts before the first has finished would compile them again."""
+    print("Compiling the numerical kernels (slow only the first time)", file=sys.stderr)
+    subprocess.run([sys.executable, "-c", "from debench.methods import warm_up; warm_up()"], check=False)

@@ -1,0 +1,83 @@
+"""The top of a page: check the parameters, then say what ran, on which data, and how to run it again."""
+
+import json
+import os
+import platform
+import shlex
+import warnings
+from collections.abc import Iterable, Mapping
+from html import escape
+from importlib.metadata import version
+from typing import Any
+
+from IPython import get_ipython
+from IPython.display import display
+
+from debench.errors import DebenchError, DebenchWarning
+from debench.report import signals, theme
+from debench.report.parameter_cell import names_in_history
+from debench.report.prose import note
+
+_PACKAGES = ("debench", "numpy", "scipy", "pandas", "numba", "altair", "papermill")
+
+
+def start(notebook: str, *, datasets: Iterable[str] | None = None, check: bool = True) -> None:
+    """Open a page. Call it in the cell after the parameters.
+
+    `datasets` are the sources to credit, by default the `dataset` or `datasets` parameter.
+    `check=False` is for a notebook whose parameters are not those of the studies.
+    """
+    if (shell := get_ipython()) is None:
+        raise DebenchError("report.start() opens a notebook page; there is no notebook running.")
+    parameters = {name: shell.user_ns[name] for name in names_in_history(shell.user_ns["In"])}
+    if check:
+        from debench.study.parameters import check_parameters
+
+        check_parameters(parameters)
+    if datasets is None:
+        datasets = parameters.get("datasets") or ([parameters["dataset"]] if parameters.get("dataset") else [])
+    theme.enable()
+    _show_warnings_on_the_page()
+    html = "".join(map(_source, datasets)) + _settings(notebook, parameters)
+    display({"text/html": f'<div class="debench-opening tex2jax_ignore">{html}</div>'}, raw=True)
+
+
+def _source(name: str) -> str:
+    from debench.data import describe
+
+    try:
+        entry = describe(name)
+    except DebenchError:
+        return f"<p><b>Data:</b> your counts in <code>{escape(str(name))}</code></p>"
+    caveat = f" <em>{escape(entry.caveat)}</em>" if entry.caveat else ""
+    credit = f'<span class="debench-credit">{escape(entry.credit)}</span>'
+    return f"<p><b>Data ({escape(name)}):</b> {escape(entry.title.rstrip('.'))}.{caveat} {credit}</p>"
+
+
+def _settings(notebook: str, parameters: Mapping[str, Any]) -> str:
+    def as_yaml(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, default=str)
+
+    command = os.environ.get(signals.COMMAND) or shlex.join(
+        ["papermill", f"notebooks/{notebook}.ipynb", "out.ipynb", "-y", as_yaml(parameters)]
+    )
+    listing = "\n".join(f"{name}: {as_yaml(value)}" for name, value in parameters.items())
+    versions = ", ".join([f"Python {platform.python_version()}", *(f"{name} {version(name)}" for name in _PACKAGES)])
+    seed = f" (seed {escape(str(parameters['seed']))})" if "seed" in parameters else ""
+    return (
+        f"<details><summary>Parameters{seed}, versions and how to re-run this page</summary>"
+        f"<pre>{escape(listing)}</pre><p>Re-run it with:</p><pre>{escape(command)}</pre><p>{versions}.</p></details>"
+    )
+
+
+def _show_warnings_on_the_page() -> None:
+    """Standard error carries progress bars and is left off pages; a warning about the data must not go with it."""
+    to_stderr = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any, **options: Any) -> None:
+        if issubclass(category, DebenchWarning):
+            note("{message}", message=str(message), kind="warning")
+        else:
+            to_stderr(message, category, *where, **options)
+
+    warnings.showwarning = show

@@ -1,0 +1,58 @@
+"""Copies of the lessons for students: no solutions, and a seed of their own."""
+
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+
+from debench.errors import DebenchError
+from debench.paths import project_path
+from debench.report.folder import OutputFolder
+from debench.report.tables import to_tsv
+
+
+def write_student_copies(names: Iterable[str], out: str | Path, *, seed: int = 0) -> Path:
+    """Write a folder of lessons for each student, and ``seeds.tsv`` for the teacher.
+
+    A student's seed depends only on their name and `seed`, so a late arrival changes no one else's.
+    """
+    students = _students([" ".join(name.split()) for name in names if name.strip()], seed)
+    files = {
+        Path(student.folder, lesson.name): _student_copy(lesson, student.seed)
+        for student in students.itertuples()
+        for lesson in sorted(project_path("notebooks").glob("lesson*.ipynb"))
+    }
+    folder = OutputFolder(out)
+    folder.write_all({**files, Path("seeds.tsv"): to_tsv(students)})
+    return folder.root
+
+
+def _students(names: list[str], seed: int) -> pd.DataFrame:
+    if not names:
+        raise DebenchError("Name at least one student, or give a --roster file with one name a line.")
+    students = pd.DataFrame(
+        {
+            "student": names,
+            "folder": [re.sub(r"\W+", "_", name).strip("_") or "student" for name in names],
+            "seed": [int.from_bytes(sha256(f"{seed} {name}".encode()).digest()[:4]) >> 1 for name in names],
+        }
+    )
+    # Some file systems do not tell letter cases apart.
+    alike = students.student[students.folder.str.casefold().duplicated(keep=False)]
+    if len(alike):
+        raise DebenchError(f"These students would share a folder; make their names differ: {', '.join(alike)}.")
+    return students
+
+
+def _student_copy(lesson: Path, seed: int) -> str:
+    notebook = nbformat.read(lesson, as_version=4)
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags", ())
+        if "parameters" in tags:
+            cell.source = re.sub(r"^seed = \d+", f"seed = {seed}", cell.source, flags=re.MULTILINE)
+        elif "solution" in tags:
+            cell.source, cell.metadata = "# Your answer", {}
+    return nbformat.writes(notebook)

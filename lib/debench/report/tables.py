@@ -1,0 +1,93 @@
+"""Tables that a page shows, and offers whole for download."""
+
+import re
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+import pandas as pd
+from pandas.api.types import is_bool, is_float, is_integer, is_numeric_dtype
+
+from debench.errors import DebenchError
+from debench.report import signals
+
+# A spreadsheet would run such text as a formula. A lone sign, as for a strand, is harmless.
+_FORMULA = re.compile(r"^(?=\s*[=+@-].)", re.DOTALL)
+
+
+def _with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
+    if isinstance(frame.columns, pd.MultiIndex):
+        frame = frame.set_axis([" ".join(map(str, parts)).strip() for parts in frame.columns], axis="columns")
+    named = any(name is not None for name in frame.index.names)
+    return frame.reset_index(drop=not named, allow_duplicates=True)
+
+
+def _defused(value: Any) -> Any:
+    return _FORMULA.sub("'", value) if isinstance(value, str) else value
+
+
+def to_tsv(frame: pd.DataFrame) -> str:
+    """The table as tab-separated text. Text that a spreadsheet would run gets a leading apostrophe."""
+    frame = _with_named_index(frame)
+    for position, dtype in enumerate(frame.dtypes):
+        if not is_numeric_dtype(dtype):
+            frame.isetitem(position, frame.iloc[:, position].map(_defused))
+    return frame.rename(columns=_defused).to_csv(sep="\t", index=False, lineterminator="\n")
+
+
+def _cell_text(value: Any, spec: str | None) -> str:
+    if pd.isna(value) is True:
+        return "–"
+    if is_bool(value):
+        return "yes" if value else "no"
+    if is_integer(value):
+        return format(value, spec or ",")
+    if is_float(value):
+        return format(value, spec or (",.0f" if 1000 <= abs(value) < 1e12 else ".3g"))
+    return str(value)
+
+
+def _html(frame: pd.DataFrame, caption: str, formats: Mapping[str, str], links: Mapping[str, str]) -> str:
+    shown = [(i, name) for i, name in enumerate(frame.columns) if name not in links.values()]
+    align = [' class="number"' if dtype.kind in "iuf" else "" for dtype in frame.dtypes]
+    head = "".join(f"<th{align[i]}>{escape(str(name))}</th>" for i, name in shown)
+    body = []
+    for row in frame.itertuples(index=False, name=None):
+        cells = []
+        for i, name in shown:
+            text = escape(_cell_text(row[i], formats.get(name)))
+            if name in links and isinstance(target := row[frame.columns.get_loc(links[name])], str):
+                text = f'<a href="{escape(target)}">{text}</a>'
+            cells.append(f"<td{align[i]}>{text}</td>")
+        body.append(f"<tr>{''.join(cells)}</tr>")
+    title = f'<p class="debench-caption">{escape(caption)}</p>' if caption else ""
+    grid = f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table>"
+    return title + (f'<div class="debench-rows">{grid}</div>' if body else "")
+
+
+def table(
+    frame: pd.DataFrame,
+    name: str,
+    *,
+    caption: str = "",
+    formats: Mapping[str, str] | None = None,
+    rows: int = 20,
+    searchable: bool = False,
+    links: Mapping[str, str] | None = None,
+) -> None:
+    """Show the first `rows` rows; the built page offers them all as ``NAME.tsv``.
+
+    `formats` maps a column to a format such as ``".1%"``. `links` maps a column to the column that holds its targets.
+    """
+    from IPython.display import display  # Kept from `debench compare`, which needs only `to_tsv`.
+
+    if not re.fullmatch(r"[\w-]+", name, re.ASCII):
+        raise DebenchError(f"The table name {name!r} becomes a file name: use letters, digits, '_' and '-'.")
+    top = _with_named_index(frame.head(rows))
+    html = _html(top, caption, formats or {}, links or {})
+    classes = "debench-table tex2jax_ignore" + (" searchable" if searchable else "")
+    display(
+        {"text/html": f'<div class="{classes}">{html}</div>', signals.DOWNLOAD: to_tsv(frame)},
+        metadata={"debench": {"name": name, "rows": len(frame), "shown": len(top)}},
+        raw=True,
+    )
