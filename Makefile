@@ -14,7 +14,7 @@ test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 -rs
 
 record: $(INSTALLED)  ## Compute book/results again; takes hours, and resumes
-	$(BIN)/python -m debench.study.recording make
+	$(BIN)/debench record
 
 bench: $(INSTALLED)-bench  ## Speed against R and the Python ports
 	$(BIN)/python -m benchmarks

@@ -14,8 +14,8 @@ sphinx:
   config:
     bibtex_reference_style: author_year
     bibtex_default_style: plain
-    # jupyter-book's own list, less those for live code, comments and LaTeX, which call outside servers or go unused.
-    extensions: [myst_nb, jupyter_book, sphinx_copybutton, sphinx_external_toc, sphinx_book_theme, sphinxcontrib.bibtex]
+    # jupyter-book's own list, less those for live code, which calls outside servers, and those that go unused.
+    extensions: [myst_nb, jupyter_book, sphinx_comments, sphinx_copybutton, sphinx_external_toc, sphinx_book_theme, sphinxcontrib.bibtex]
     html_context: {default_mode: auto}
     html_copy_source: false
     html_extra_path: [_extra]

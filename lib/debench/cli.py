@@ -47,6 +47,12 @@ def build_parser() -> argparse.ArgumentParser:
     students.add_argument("--roster", type=Path, metavar="FILE", help="a text file with one name a line")
     students.add_argument("--seed", type=int, default=0, help="change it to give a class new seeds (default: 0)")
     students.add_argument("--out", type=Path, required=True, metavar="DIR", help="gets one folder a student")
+
+    record = command("record", _record, "make book/results from the real-data pages, or check it")
+    record.add_argument("pages", nargs="*", metavar="PAGE", help="such as simulation/zhang (default: all)")
+    record.add_argument("--fresh", action="store_true", help="compute every cell again")
+    record.add_argument("--check", action="store_true", help="compute a sample of the record again, and compare")
+    record.add_argument("--seed", type=int, default=0, help="chooses the sample to check (default: 0)")
     return parser
 
 
@@ -122,6 +128,15 @@ def _students(arguments: argparse.Namespace) -> Path:
     return write_student_copies([*arguments.names, *roster], arguments.out, seed=arguments.seed)
 
 
+def _record(arguments: argparse.Namespace) -> str:
+    from debench.study.recording import check_record, make_record
+
+    if arguments.check:
+        return f"{check_record(arguments.pages, seed=arguments.seed)} recomputed cells agree with the record."
+    make_record(arguments.pages, fresh=arguments.fresh)
+    return "The record is up to date."
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand and print what it wrote. Bad input gives one line on standard error, and status 1."""
     arguments = build_parser().parse_args(argv)
@@ -129,11 +144,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("default", DebenchWarning)
             warnings.showwarning = lambda message, *_, **__: print(f"debench: warning: {message}", file=sys.stderr)
-            print(f"Wrote {arguments.action(arguments)}")
+            outcome = arguments.action(arguments)
     except (DebenchError, OSError, UnicodeDecodeError) as error:
         print(f"debench: error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("debench: interrupted", file=sys.stderr)
         return 130
+    print(f"Wrote {outcome}" if isinstance(outcome, Path) else outcome)
     return 0

@@ -41,29 +41,37 @@ def _within_family(names: Iterable[str], styles: Sequence[Any]) -> alt.Scale:
     return alt.Scale(domain=list(families), range=chosen)
 
 
-def pipeline_color(names: Iterable[str], field: str = "label", **options: Any) -> alt.Color:
+def pipeline_color(
+    names: Iterable[str], field: str = "label", *, title: str | None = None, **options: Any
+) -> alt.Color:
     """Each pipeline in the colour of its family."""
     families = _families(names)
     scale = alt.Scale(domain=list(families), range=[FAMILY_COLORS[family] for family in families.values()])
-    return alt.Color(f"{field}:N", scale=scale, **{"title": None, **options})
+    return alt.Color(f"{field}:N", scale=scale, title=title, **options)
 
 
-def pipeline_shape(names: Iterable[str], field: str = "label", **options: Any) -> alt.Shape:
+def pipeline_shape(
+    names: Iterable[str], field: str = "label", *, title: str | None = None, **options: Any
+) -> alt.Shape:
     """Point shapes that tell the members of a family apart."""
-    return alt.Shape(f"{field}:N", scale=_within_family(names, _SHAPES), **{"title": None, **options})
+    return alt.Shape(f"{field}:N", scale=_within_family(names, _SHAPES), title=title, **options)
 
 
-def pipeline_dash(names: Iterable[str], field: str = "label", **options: Any) -> alt.StrokeDash:
+def pipeline_dash(
+    names: Iterable[str], field: str = "label", *, title: str | None = None, **options: Any
+) -> alt.StrokeDash:
     """Line dashes that tell the members of a family apart."""
-    return alt.StrokeDash(f"{field}:N", scale=_within_family(names, _DASHES), **{"title": None, **options})
+    return alt.StrokeDash(f"{field}:N", scale=_within_family(names, _DASHES), title=title, **options)
 
 
-def family_color(field: str = "family", families: Iterable[str] = FAMILY_COLORS, **options: Any) -> alt.Color:
+def family_color(
+    field: str = "family", families: Iterable[str] = FAMILY_COLORS, *, title: str | None = None, **options: Any
+) -> alt.Color:
     """The colour of each family; `families` keeps those that are absent out of the legend."""
     present = set(families)
     colors = {family: color for family, color in FAMILY_COLORS.items() if family in present}
     scale = alt.Scale(domain=list(colors), range=list(colors.values()))
-    return alt.Color(f"{field}:N", scale=scale, **{"title": None, **options})
+    return alt.Color(f"{field}:N", scale=scale, title=title, **options)
 
 
 def nominal_line(level: float, axis: Literal["x", "y"] = "y") -> alt.Chart:

@@ -37,7 +37,7 @@ def _kernel_manager(environment: Mapping[str, str], sockets: str) -> type[AsyncK
             if os.name == "posix":  # Kernels that start together can race for a TCP port.
                 self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
 
-        async def start_kernel(self, **options: Any) -> None:
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             await super().start_kernel(**options, env={**os.environ, **environment})
 
     return OwnKernel
