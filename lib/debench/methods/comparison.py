@@ -1,0 +1,147 @@
+"""What a method takes and what it returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from debench.errors import DebenchError
+from debench.normalize import get_normalizer
+from debench.normalize.counts import expressed_counts
+from debench.stats.arrays import Floats, Mask, geometric_mean
+from debench.stats.fdr import benjamini_hochberg
+
+FEWEST_GENES = 10
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Normalized:
+    """Two groups after a normalizer: samples × genes, the baseline group's samples first."""
+
+    values: Floats
+    size_factors: Floats
+    n_baseline: int
+    seed: int
+    transformed: bool  # the values are a new matrix, and no longer reads
+    memo: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def counts(self) -> Floats:
+        return np.rint(self.values) if self.transformed else self.values
+
+    @cached_property
+    def library_sizes(self) -> Floats:
+        """The size factors on the scale of reads: edgeR's effective library sizes."""
+        totals = self.counts.sum(axis=1)
+        depth = totals.mean() if self.transformed else geometric_mean(totals)
+        return self.size_factors * depth / geometric_mean(self.size_factors)
+
+    @property
+    def groups(self) -> tuple[slice, slice]:
+        return slice(0, self.n_baseline), slice(self.n_baseline, len(self.values))
+
+    @property
+    def in_other_group(self) -> Mask:
+        return np.arange(len(self.values)) >= self.n_baseline
+
+    @property
+    def residual_df(self) -> int:
+        return len(self.values) - 2
+
+    def scaled(self) -> Floats:
+        return self.values / self.size_factors[:, None]
+
+    def group_means(self) -> Floats:
+        """Mean normalized count, 2 × genes."""
+        inverse = 1 / self.size_factors
+        return np.array([inverse[group] @ self.values[group] / len(inverse[group]) for group in self.groups])
+
+
+def shared(step: Callable[[Normalized], T]) -> Callable[[Normalized], T]:
+    """Compute a step once for a table, however many pipelines need it. Callers must not change the result."""
+
+    @wraps(step)
+    def remembered(table: Normalized) -> T:
+        if step not in table.memo:
+            table.memo[step] = step(table)
+        return table.memo[step]
+
+    return remembered
+
+
+@dataclass
+class Result:
+    """One entry a gene. `note` says why a value is missing."""
+
+    lfc: Floats
+    stat: Floats
+    p: Floats
+    q: Floats
+    note: NDArray[np.object_] = field(default_factory=lambda: np.array("", object))
+
+    @classmethod
+    def adjusted(cls, lfc: Floats, stat: Floats, p: Floats) -> "Result":
+        """With Benjamini-Hochberg q-values."""
+        return cls(lfc, stat, p, benjamini_hochberg(p))
+
+    @classmethod
+    def without_p(cls, lfc: Floats, stat: Floats, q: Floats) -> "Result":
+        return cls(lfc, stat, np.full(len(q), np.nan), q)
+
+    def noted(self, genes: Mask, reason: str) -> "Result":
+        return Result(self.lfc, self.stat, self.p, self.q, np.where(genes, np.array(reason, object), self.note))
+
+    def among(self, tested: Mask, reason: str) -> "Result":
+        """This result for the `tested` genes, with missing values and the reason for the others."""
+        numbers = np.full((4, len(tested)), np.nan)
+        for row, values in zip(numbers, (self.lfc, self.stat, self.p, self.q), strict=True):
+            row[tested] = values
+        note = np.full(len(tested), reason, object)
+        note[tested] = self.note
+        return Result(numbers[0], numbers[1], numbers[2], numbers[3], note)
+
+
+class Comparison:
+    """A genes × samples count table with two groups. Pipelines run on one `Comparison` share their intermediates."""
+
+    def __init__(
+        self,
+        counts: Any,
+        in_other_group: Any,
+        seed: int = 0,
+        genes: Sequence[Any] | None = None,
+        samples: Sequence[Any] | None = None,
+        group_names: Sequence[str] = ("baseline", "other"),
+    ) -> None:
+        in_other_group = np.asarray(in_other_group, dtype=bool)
+        table, self.expressed = expressed_counts(counts, genes, samples)
+        if in_other_group.shape != (len(table),):
+            raise DebenchError(f"There are {len(table)} samples but {in_other_group.size} group labels.")
+        self.n_baseline = int(np.sum(~in_other_group))
+        for name, size in zip(group_names, (self.n_baseline, len(table) - self.n_baseline), strict=True):
+            if size < 2:
+                raise DebenchError(f"Too few replicates: group {name!r} has {size}, and each group needs at least 2.")
+        if table.shape[1] < FEWEST_GENES:
+            raise DebenchError(
+                f"Only {table.shape[1]} genes have a read. The methods learn from all genes, and need {FEWEST_GENES}."
+            )
+        order = np.argsort(in_other_group, kind="stable")
+        self.counts = table if not in_other_group[: self.n_baseline].any() else table[order]
+        self.genes = np.flatnonzero(self.expressed) if genes is None else np.asarray(genes)[self.expressed]
+        self.samples = order if samples is None else np.asarray(samples)[order]
+        self.seed, self.group_names = seed, group_names
+        self._normalized: dict[str | None, Normalized] = {}
+
+    def normalized(self, normalizer: str | None) -> Normalized:
+        """The table after a normalizer; `None` leaves it as it is, for methods that bring their own."""
+        if normalizer not in self._normalized:
+            values, factors = self.counts, np.ones(len(self.counts))
+            if normalizer is not None:
+                values, factors = get_normalizer(normalizer).apply(self.counts, self.seed)
+            transformed = values is not self.counts
+            self._normalized[normalizer] = Normalized(values, factors, self.n_baseline, self.seed, transformed)
+        return self._normalized[normalizer]

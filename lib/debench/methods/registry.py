@@ -1,0 +1,126 @@
+"""The pipelines by name. Importing this is cheap: a method's code loads when it first runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pkgutil import resolve_name
+from typing import Any, Protocol
+
+from debench.errors import DebenchError, unknown_name
+from debench.methods.comparison import Comparison, Result
+from debench.methods.own import OwnMethod, OwnPipeline, import_method
+from debench.normalize import get_normalizer
+
+FAMILIES = ("edgeR", "DESeq", "limma", "QuasiSeq", "baySeq", "PoissonSeq", "nonparametric", "own")
+
+
+class Pipeline(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def label(self) -> str: ...
+    @property
+    def family(self) -> str: ...
+    @property
+    def revision(self) -> str:
+        """Changes whenever the pipeline's numbers may; stored results are kept under it."""
+
+    def run(self, comparison: Comparison) -> Result:
+        """One entry for each gene of the table, in order."""
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """A normalizer and a test."""
+
+    label: str
+    family: str
+    normalizer: str | None
+    test: str  # module:function in this package
+    options: Mapping[str, Any] = field(default_factory=dict)
+    test_revision: int = 1  # raise it whenever the numbers change
+    name: str = ""
+
+    @property
+    def revision(self) -> str:
+        return f"{get_normalizer(self.normalizer).revision if self.normalizer else 0}.{self.test_revision}"
+
+    def run(self, comparison: Comparison) -> Result:
+        test = resolve_name(f"debench.methods.{self.test}")
+        return test(comparison.normalized(self.normalizer), **self.options).among(comparison.expressed, "all zero")
+
+    def variant(self, label: str, **options: Any) -> "BuiltIn":
+        return replace(self, label=label, options={**self.options, **options})
+
+
+TESTS = {
+    "exact": BuiltIn("exact", "edgeR", "tmm", "edger_exact:exact_test"),
+    "glm": BuiltIn("GLM", "edgeR", "tmm", "edger_glm:likelihood_ratio_test"),
+    "ql": BuiltIn("QL", "edgeR", "tmm", "edger_ql:quasi_likelihood_test"),
+    "wald": BuiltIn("Wald", "DESeq", "rle", "deseq2:wald_test"),
+    "voom": BuiltIn("voom", "limma", "tmm", "limma:voom_test"),
+    "t": BuiltIn("t", "limma", "tmm", "limma:log_count_test"),
+    "wilcoxon": BuiltIn("Wilcoxon", "nonparametric", "tmm", "wilcoxon:wilcoxon_test"),
+}
+_ROBUST = BuiltIn("edgeR robust", "edgeR", "tmm", "edger_robust:robust_test")
+_TREND = BuiltIn("limma trend", "limma", "tmm", "limma:trend_test")
+_POISSONSEQ = BuiltIn("PoissonSeq", "PoissonSeq", None, "poissonseq:score_test")
+_QUASISEQ = BuiltIn("QuasiSeq", "QuasiSeq", "tmm", "quasiseq:quasi_likelihood_test")
+
+_ASSEFA = {
+    "edger_exact": TESTS["exact"].variant("edgeR exact"),
+    "edger_glm": TESTS["glm"].variant("edgeR GLM"),
+    "edger_robust": _ROBUST,
+    "edger_ql": TESTS["ql"].variant("edgeR QL"),
+    "deseq": BuiltIn("DESeq", "DESeq", "rle", "deseq:exact_test"),
+    "deseq2": TESTS["wald"].variant("DESeq2"),
+    "limma_qn": BuiltIn("limma QN", "limma", None, "limma:quantile_test"),
+    "limma_voom": TESTS["voom"].variant("limma voom"),
+    "limma_voom_qw": BuiltIn("limma voom QW", "limma", "tmm", "limma_quality:quality_weighted_test"),
+    "limma_vst": BuiltIn("limma VST", "limma", "rle", "limma_vst:vst_test"),
+    "poissonseq": _POISSONSEQ,
+    "samseq": BuiltIn("SAMseq", "nonparametric", None, "samseq:resampled_rank_test"),
+    "quasiseq": _QUASISEQ,
+    "bayseq": BuiltIn("baySeq", "baySeq", "tmm", "bayseq:posterior_test"),
+}
+BUILT_IN = _ASSEFA | {
+    "edger_robust_df5": _ROBUST.variant("edgeR robust, df 5", prior_df=5),
+    "edger_robust_df20": _ROBUST.variant("edgeR robust, df 20", prior_df=20),
+    "edger_robust_df_estimated": _ROBUST.variant("edgeR robust, df estimated", prior_df=None),
+    "edger_ql_v4": BuiltIn("edgeR QL v4", "edgeR", "tmm", "edger_ql_v4:quasi_likelihood_test"),
+    "deseq2_filtered": TESTS["wald"].variant("DESeq2, filtered", independent_filtering=True),
+    "deseq2_no_cooks": TESTS["wald"].variant("DESeq2, no Cook's", cooks_cutoff=False),
+    "limma_trend": _TREND,
+    "limma_trend_robust": _TREND.variant("limma trend, robust", robust=True),
+    "limma_voom_robust": TESTS["voom"].variant("limma voom, robust", robust=True),
+    "poissonseq_filtered": _POISSONSEQ.variant("PoissonSeq, filtered", least_sum=5, least_mean=0.5),
+    "quasiseq_ql": _QUASISEQ.variant("QuasiSeq QL", shrinkage=None),
+    "quasiseq_shrink": _QUASISEQ.variant("QuasiSeq QLShrink", shrinkage="common"),
+    "noiseq": BuiltIn("NOISeq", "nonparametric", None, "noiseq:noise_test"),
+    "wilcoxon": TESTS["wilcoxon"],
+}
+
+ASSEFA_TOOLS = tuple(_ASSEFA)
+SIMULATED_TOOLS = tuple(name for name in ASSEFA_TOOLS if name != "bayseq")
+LI_PIPELINES = tuple(f"{n}+{test}" for n in ("rle", "tmm", "uq", "uq_pgq2") for test in ("exact", "ql", "wald"))
+
+registered: dict[str, OwnMethod] = {}
+
+
+def get_pipeline(name: str) -> Pipeline:
+    """The pipeline with a built-in or registered name, a NORMALIZER+TEST pair, or a module:function path."""
+    if not isinstance(name, str):
+        raise DebenchError(
+            f"A pipeline is named by text, not by {name!r}. Give a function a name with debench.register."
+        )
+    if name in BUILT_IN:
+        return replace(BUILT_IN[name], name=name)
+    if name in registered or ":" in name:
+        built_in_revisions = " ".join(pipeline.revision for pipeline in BUILT_IN.values())
+        return OwnPipeline(name, registered.get(name) or import_method(name), built_in_revisions)
+    if "+" not in name:
+        raise unknown_name("pipeline", name, [*BUILT_IN, *registered, "NORMALIZER+TEST", "module:function"])
+    normalizer, test = name.split("+", 1)
+    label = get_normalizer(normalizer).label
+    if test not in TESTS:
+        raise unknown_name("test", test, TESTS)
+    return replace(TESTS[test], name=name, label=f"{label} + {TESTS[test].label}", normalizer=normalizer)

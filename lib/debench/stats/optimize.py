@@ -1,0 +1,62 @@
+"""One-dimensional searches.
+
+SciPy has both, but these run thousands of times a table on objectives that cost microseconds, less than SciPy's own
+bookkeeping.
+"""
+
+import math
+from collections.abc import Callable
+
+_GOLDEN = (3 - math.sqrt(5)) / 2
+
+
+def minimize(objective: Callable[[float], float], low: float, high: float, tolerance: float = 2**-13) -> float:
+    """A local minimum by Brent's (1973) mix of parabolas and golden sections.
+
+    >>> round(minimize(lambda x: (x - 2) ** 2, 0, 5), 4)
+    2.0
+    """
+    best = low + _GOLDEN * (high - low)
+    (x1, f1) = (x2, f2) = (x3, f3) = (best, objective(best))  # the three lowest points, lowest first
+    step = earlier_step = 0.0
+    while True:
+        middle, resolution = (low + high) / 2, 1.5e-8 * abs(x1) + tolerance / 3
+        if max(x1 - low, high - x1) <= 2 * resolution:
+            return x1
+        via_second, via_third = (x1 - x2) * (f1 - f3), (x1 - x3) * (f1 - f2)
+        to_vertex = math.inf
+        if via_second != via_third and abs(earlier_step) > resolution:
+            to_vertex = ((x1 - x3) * via_third - (x1 - x2) * via_second) / (2 * (via_second - via_third))
+        if abs(to_vertex) < abs(earlier_step) / 2 and low < x1 + to_vertex < high:
+            earlier_step, step = step, to_vertex
+            if min(x1 + step - low, high - x1 - step) < 2 * resolution:
+                step = math.copysign(resolution, middle - x1)
+        else:
+            earlier_step = (high if x1 < middle else low) - x1
+            step = _GOLDEN * earlier_step
+        x = x1 + math.copysign(max(abs(step), resolution), step)
+        f = objective(x)
+        if f <= f1:
+            low, high = (low, x1) if x < x1 else (x1, high)
+            x1, f1, x2, f2, x3, f3 = x, f, x1, f1, x2, f2
+            continue
+        low, high = (x, high) if x < x1 else (low, x)
+        if f <= f2 or x2 == x1:
+            x2, f2, x3, f3 = x, f, x2, f2
+        elif f <= f3 or x3 in (x1, x2):
+            x3, f3 = x, f
+
+
+def find_root(function: Callable[[float], float], low: float, high: float, tolerance: float = 1e-9) -> float:
+    """A root between two points of opposite sign, by the Illinois form of false position.
+
+    >>> round(find_root(lambda x: x * x - 2, 0, 2), 6)
+    1.414214
+    """
+    kept, f_kept, newest, f_newest = low, function(low), high, function(high)
+    while abs(newest - kept) > tolerance and f_newest != 0:
+        x = newest - f_newest * (newest - kept) / (f_newest - f_kept)
+        f = function(x)
+        kept, f_kept = (newest, f_newest) if f * f_newest < 0 else (kept, f_kept / 2)
+        newest, f_newest = x, f
+    return newest
