@@ -1,0 +1,308 @@
+"""The kinds of figure that the study pages share.
+
+Each takes a long table. `panels` names a column to split it by; `menus` maps columns to the value shown first,
+and gives the reader a drop-down list of the others. Columns ``<value>_low`` and ``<value>_high`` become whiskers.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from debench.report import charts
+from debench.report.theme import INK
+
+TITLES = {
+    "any_false": "Chance of any false call",
+    "calls": "Genes called",
+    "de_share": "Share of DE genes",
+    "fdr": "False discovery rate",
+    "fpr": "False positive rate",
+    "label": "Pipeline",
+    "level": "Nominal level",
+    "n_per_group": "Samples per group",
+    "stratum": "Genes",
+    "tpr": "True positive rate",
+}
+_WIDTH = 600
+Menus = Mapping[str, Any]
+
+
+def rate_lines(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    title: str,
+    *,
+    series: str = "label",
+    panels: str | None = None,
+    menus: Menus | None = None,
+    nominal: float | None = None,
+    titles: Mapping[str, str] | None = None,
+    percent: bool = True,
+    log_x: bool = False,
+) -> alt.TopLevelMixin:
+    """`y` against `x`, one line for each value of `series`. A click on the legend picks one out."""
+    figure = _Figure(table, y, [x, series], panels, menus, titles, percent)
+    base = alt.Chart().encode(
+        x=figure.position(alt.X, x, log=log_x), y=figure.value_axis(alt.Y), color=figure.color(series)
+    )
+    focus, opacity = charts.legend_focus(series)
+    base = base.encode(opacity=opacity)
+    layers = [
+        base.mark_line(strokeWidth=1.6),
+        base.mark_point().encode(shape=figure.shape(series), tooltip=figure.tooltip).add_params(focus),
+    ]
+    if figure.has_intervals:
+        layers.insert(0, charts.intervals(base, f"{y}_low", f"{y}_high"))
+    if nominal is not None:
+        layers.append(charts.nominal_line(nominal))
+    return figure.finish(layers, title, height=230, margin=50)
+
+
+def rate_dots(
+    table: pd.DataFrame,
+    x: str,
+    title: str,
+    *,
+    rows: str = "label",
+    series: str | None = None,
+    panels: str | None = None,
+    menus: Menus | None = None,
+    nominal: float | None = None,
+    titles: Mapping[str, str] | None = None,
+    percent: bool = True,
+    log: bool = False,
+) -> alt.TopLevelMixin:
+    """One row for each value of `rows`, with a dot at `x`, or one for each value of `series`."""
+    by_family = series is None and "family" in table
+    figure = _Figure(table, x, [rows, series or ("family" if by_family else rows)], panels, menus, titles, percent)
+    base = alt.Chart().encode(
+        x=figure.value_axis(alt.X, log=log),
+        y=alt.Y(f"{rows}:N", sort=_values(table[rows]), title=None, axis=alt.Axis(grid=True, ticks=False)),
+    )
+    if series:
+        base = base.encode(color=figure.color(series), yOffset=alt.YOffset(f"{series}:N", sort=_values(table[series])))
+    elif by_family:
+        base = base.encode(color=charts.family_color(families=table["family"], legend=None))
+    dots = base.mark_point(opacity=1).encode(tooltip=figure.tooltip)
+    layers = [dots.encode(shape=figure.shape(series)) if series else dots]
+    if figure.has_intervals:
+        layers.insert(0, charts.intervals(base, f"{x}_low", f"{x}_high", axis="x"))
+    if nominal is not None:
+        layers.append(charts.nominal_line(nominal, axis="x"))
+    row_height = max(19, 9 * table[series].nunique() if series else 0)
+    return figure.finish(layers, title, height=row_height * table[rows].nunique(), margin=130)
+
+
+def trade_off(rates: pd.DataFrame, title: str, *, nominal: float, panels: str | None = None) -> alt.TopLevelMixin:
+    """TPR against FDR as the nominal level rises, with a point at `nominal`."""
+    figure = _Figure(rates, "fdr", ["tpr", "level", "label"], panels, None, None, percent=True)
+    focus, opacity = charts.legend_focus()
+    base = alt.Chart().encode(
+        x=figure.value_axis(alt.X),
+        y=alt.Y("tpr:Q", title=TITLES["tpr"], axis=alt.Axis(format="%")),
+        color=figure.color("label"),
+        opacity=opacity,
+    )
+    at_nominal = base.transform_filter(alt.datum.level == nominal)
+    layers = [
+        base.mark_line(strokeWidth=1.2).encode(order="level:Q"),
+        charts.intervals(at_nominal, "fdr_low", "fdr_high", axis="x"),
+        at_nominal.mark_point(size=80).encode(shape=figure.shape("label"), tooltip=figure.tooltip).add_params(focus),
+        charts.nominal_line(nominal, axis="x"),
+    ]
+    return figure.finish(layers, title, height=260, margin=50)
+
+
+def heatmap(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    value: str,
+    title: str,
+    *,
+    menus: Menus | None = None,
+    titles: Mapping[str, str] | None = None,
+    number_format: str | None = ".2f",
+    diverging: bool = False,
+) -> alt.TopLevelMixin:
+    """A grid of values, each written in its cell unless `number_format` is None."""
+    figure = _Figure(table, value, [x, y], None, menus, titles, percent=False)
+    across, down = _values(table[x]), _values(table[y])
+    across = down if set(across) == set(down) else across
+    base = alt.Chart().encode(
+        x=alt.X(f"{x}:N", sort=across, title=None, axis=alt.Axis(labelAngle=-45, labelOverlap=False)),
+        y=alt.Y(f"{y}:N", sort=down, title=None),
+        tooltip=figure.tooltip,
+    )
+    # Only the pale half of each scheme, so that dark numbers can be read on every cell.
+    scale = alt.Scale(range=["#f3f8fc", "#5aa7dc"], zero=False, interpolate="rgb")
+    if diverging:
+        scale = alt.Scale(range=["#e69f00", "#f7f7f7", "#5aa7dc"], domainMid=0, interpolate="rgb")
+    legend = None if number_format else alt.Legend(title=figure.title(value))
+    layers = [base.mark_rect().encode(color=alt.Color(f"{value}:Q", scale=scale, legend=legend))]
+    if number_format:
+        numbers = base.mark_text(fontSize=10, color="#1f2328").encode(text=alt.Text(f"{value}:Q", format=number_format))
+        layers.append(numbers.transform_filter(f"isValid(datum.{value})"))
+    height = min(24 * len(down), 460)
+    return figure.finish(layers, title, height=height, margin=max(130, _WIDTH - 60 * len(across)))
+
+
+def boxes(
+    values: pd.DataFrame, title: str, value_title: str, *, color: str, menus: Menus | None = None
+) -> alt.TopLevelMixin:
+    """Box plots of the columns of `values`, from the 5th to the 95th percentile.
+
+    The columns have named levels: the first goes along the axis, and others are `color` or among the `menus`.
+    """
+    table = values.quantile([0.05, 0.25, 0.5, 0.75, 0.95]).set_axis(["p5", "p25", "median", "p75", "p95"]).T
+    table = table.reset_index()
+    x = str(values.columns.names[0])
+    figure = _Figure(table, "median", [x, color, "p5", "p25", "p75", "p95"], None, menus, None, percent=False)
+    base = alt.Chart().encode(x=alt.X(f"{x}:N", sort=_values(table[x]), title=None, axis=alt.Axis(labelAngle=-45)))
+    if table.groupby(x)[color].nunique().max() > 1:
+        base = base.encode(xOffset=alt.XOffset(f"{color}:N", sort=_values(table[color])))
+    coloured = base.encode(color=figure.color(color))
+    size = min(18.0, 0.6 * _WIDTH / len(table.drop_duplicates([x, color])))
+    layers = [
+        coloured.mark_rule().encode(y=alt.Y("p5:Q", title=value_title), y2="p95:Q"),
+        coloured.mark_bar(size=size, opacity=0.55).encode(y="p25:Q", y2="p75:Q", tooltip=figure.tooltip),
+        coloured.mark_tick(size=size, thickness=2.5, opacity=1).encode(y="median:Q"),
+    ]
+    return figure.finish(layers, title, height=220, margin=50)
+
+
+def p_histograms(table: pd.DataFrame, title: str, *, panels: str, menus: Menus) -> alt.TopLevelMixin:
+    """The densities of `SweepResults.p_histogram`, with the flat line that a calibrated test would give."""
+    figure = _Figure(table, "density", ["p_from", "p_to"], panels, menus, None, percent=False)
+    bars = (
+        alt.Chart()
+        .mark_rect(stroke=INK, strokeWidth=0.3)
+        .encode(
+            x=alt.X("p_from:Q", title="Raw p-value", axis=alt.Axis(tickCount=3)),
+            x2="p_to:Q",
+            y=alt.Y("density:Q", title="Density").scale(type="sqrt"),
+            y2=alt.datum(0),
+            tooltip=figure.tooltip,
+        )
+    )
+    return figure.finish([bars, charts.nominal_line(1.0)], title, height=130, margin=50)
+
+
+def curves(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    title: str,
+    *,
+    series: str,
+    titles: Mapping[str, str],
+    panels: str | None = None,
+    log_x: bool = False,
+    percent: bool = False,
+    points: bool = False,
+) -> alt.TopLevelMixin:
+    """Plain curves, such as distributions or trends. Each panel has its own horizontal scale."""
+    figure = _Figure(table, y, [x, series], panels, None, titles, percent)
+    across = alt.X(f"{x}:Q", title=figure.title(x), scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=5))
+    if log_x:
+        across = across.scale(type="log", nice=False).axis(format=",~r", tickCount=5)
+    dash = alt.StrokeDash(f"{series}:N", title=None, scale=alt.Scale(domain=_values(table[series])))
+    line = alt.Chart().mark_line(strokeWidth=2, point={"size": 25} if points else False)
+    line = line.encode(across, figure.value_axis(alt.Y), figure.color(series), dash, tooltip=figure.tooltip)
+    chart = figure.finish([line], title, height=150 if panels else 230, margin=50)
+    return chart.resolve_scale(x="independent") if panels else chart
+
+
+def tree(leaves: pd.DataFrame, branches: pd.DataFrame, title: str) -> alt.TopLevelMixin:
+    """The dendrogram of `concordance.cluster`, its leaves labelled and in their family's colour."""
+    down = alt.Y("position:Q", axis=None, scale=alt.Scale(domain=[len(leaves) - 0.5, -0.5], nice=False))
+    across = alt.X("height:Q", title="Distance at which clusters join", axis=alt.Axis(grid=False, tickCount=5))
+    lines = alt.Chart(branches).mark_rule(strokeWidth=1.5).encode(across, down, x2="height_to", y2="position_to")
+    ends = alt.Chart(leaves.assign(height=0.0)).encode(across, down, tooltip=["label:N", "cluster:N"])
+    dots = ends.mark_point(size=80, opacity=1).encode(color=charts.family_color(families=leaves["family"]))
+    names = ends.mark_text(align="right", dx=-10).encode(text="label:N")
+    return alt.layer(lines, dots, names, title=title).properties(width=_WIDTH - 160, height=20 * len(leaves))
+
+
+def _values(column: pd.Series) -> list[Any]:
+    return column.drop_duplicates().tolist()
+
+
+class _Figure:
+    """The axes, colours, menus and panels that all the figures build in the same way."""
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        value: str,
+        fields: Sequence[str],
+        panels: str | None,
+        menus: Menus | None,
+        titles: Mapping[str, str] | None,
+        percent: bool,
+    ) -> None:
+        self._table, self._value, self._panels, self._percent = table, value, panels, percent
+        self._menus = {name: first for name, first in (menus or {}).items() if table[name].nunique() > 1}
+        self._titles = {**TITLES, **(titles or {})}
+        self._ends = [f"{value}_{end}" for end in ("low", "high") if f"{value}_{end}" in table]
+        self._fields = list(dict.fromkeys([*fields, *([panels] if panels else []), *self._menus]))
+        self.has_intervals = bool(self._ends)
+
+    def title(self, column: str) -> str:
+        return self._titles.get(column, column.replace("_", " ").capitalize())
+
+    @property
+    def tooltip(self) -> list[alt.Tooltip]:
+        numbers = {self._value: self.title(self._value), **dict(zip(self._ends, ("from", "to"), strict=False))}
+        return [
+            *(alt.Tooltip(f"{name}:N", title=self.title(name)) for name in self._fields),
+            *(
+                alt.Tooltip(f"{name}:Q", title=title, format=".3~p" if self._percent else ",.4~r")
+                for name, title in numbers.items()
+            ),
+        ]
+
+    def value_axis(self, channel: Any, *, log: bool = False) -> Any:
+        axis = alt.Axis(tickCount=5, format="%" if self._percent else ",~r")
+        scale = alt.Scale(type="log") if log else alt.Scale()
+        return channel(f"{self._value}:Q", title=self.title(self._value), axis=axis, scale=scale)
+
+    def position(self, channel: Any, column: str, *, log: bool) -> Any:
+        values = _values(self._table[column])
+        if self._table[column].dtype.kind not in "iuf":
+            axis = alt.Axis(labelAngle=0 if sum(map(len, values)) < 24 else -40)
+            return channel(f"{column}:O", title=self.title(column), sort=values, axis=axis)
+        scale = alt.Scale(type="log" if log else "linear", zero=False, nice=False, padding=10)
+        axis = alt.Axis(values=sorted(values) if len(values) <= 14 else alt.Undefined, format=",~r", labelOverlap=True)
+        return channel(f"{column}:Q", title=self.title(column), scale=scale, axis=axis)
+
+    def color(self, series: str) -> alt.Color:
+        if series == "label":
+            return charts.pipeline_color(_values(self._table["pipeline"]))
+        return alt.Color(f"{series}:N", title=None, scale=alt.Scale(domain=_values(self._table[series])))
+
+    def shape(self, series: str) -> alt.Shape:
+        if series == "label":
+            return charts.pipeline_shape(_values(self._table["pipeline"]))
+        return alt.Shape(f"{series}:N", title=None, scale=alt.Scale(domain=_values(self._table[series])))
+
+    def finish(self, layers: Sequence[alt.Chart], title: str, *, height: int, margin: int) -> Any:
+        # Only what is drawn goes into the page, and to no more digits than can be seen.
+        data = self._table[list(dict.fromkeys([*self._fields, self._value, *self._ends]))].round(6)
+        chart: Any = alt.layer(*layers, data=data).properties(width=_WIDTH - margin, height=height)
+        if self._panels and (count := data[self._panels].nunique()) > 1:
+            columns = 2 if count in (2, 4) else 3
+            chart = chart.properties(width=ceil((_WIDTH - margin) / columns) - 15)
+            panel = alt.Facet(f"{self._panels}:N", title=None, sort=_values(data[self._panels]))
+            chart = chart.facet(panel, columns=columns, spacing=18)
+        for name, first in self._menus.items():
+            options = _values(data[name])
+            labels = [f"{option:.0%}" if name == "de_share" else str(option) for option in options]
+            menu = alt.binding_select(options=options, labels=labels, name=f"{self.title(name)} ")
+            chosen = alt.param(value=options[options.index(first) if first in options else 0], bind=menu)
+            chart = chart.add_params(chosen).transform_filter(alt.datum[name] == chosen)
+        return chart.properties(title=title)

@@ -1,0 +1,123 @@
+"""The real counts that simulators draw from, with what they need to know about them worked out once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+import debench
+from debench.errors import DebenchError, unknown_name
+
+if TYPE_CHECKING:
+    from debench.data import Dataset
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which samples and genes of a dataset become the source.
+
+    Parameters
+    ----------
+    source_groups
+        Use only these groups, pooled as the baseline. By default both groups keep their roles.
+    biotypes
+        Keep only genes of these biotypes. By default all, annotated or not.
+    max_zeros
+        The most zero counts that a gene may have in the baseline group and in the other.
+    max_zero_share
+        The largest share of the source's samples in which a gene may be zero.
+    """
+
+    source_groups: tuple[str, ...] = ()
+    biotypes: tuple[str, ...] = ()
+    max_zeros: tuple[int, ...] | None = None
+    max_zero_share: float = 1.0
+
+    def __post_init__(self) -> None:
+        # One spelling for each selection, because it is part of the store's key.
+        for name in ("source_groups", "biotypes"):
+            value = getattr(self, name) or ()
+            names = [value] if isinstance(value, str | int) else value
+            object.__setattr__(self, name, tuple(sorted({str(each) for each in names})))
+        object.__setattr__(self, "max_zeros", tuple(map(int, self.max_zeros)) if self.max_zeros else None)
+        object.__setattr__(self, "max_zero_share", float(self.max_zero_share))
+
+    def available(self, group_sizes: Mapping[str, int]) -> tuple[int, int]:
+        """The numbers of baseline and of other samples, given a dataset's group sizes with the baseline first."""
+        for group in self.source_groups:
+            if group not in group_sizes:
+                raise unknown_name("group", group, group_sizes)
+        if self.source_groups:
+            return sum(group_sizes[group] for group in self.source_groups), 0
+        baseline, other = group_sizes.values()
+        return baseline, other
+
+
+class Source:
+    """A dataset prepared for simulation.
+
+    Attributes
+    ----------
+    counts
+        Genes × samples, without the genes that are zero everywhere.
+    baseline, other
+        The column numbers of each group.
+    genes, biotypes
+        Name and biotype of each row.
+    """
+
+    def __init__(self, dataset: "Dataset", selection: Selection | None = None) -> None:
+        selection = selection or Selection()
+        groups = dataset.groups
+        selection.available(dataset.group_sizes)
+        if selection.source_groups:
+            groups = groups[groups.isin(selection.source_groups)]
+            in_other = np.zeros(len(groups), dtype=bool)
+        else:
+            in_other = (groups != groups.iloc[0]).to_numpy()
+        counts = dataset.counts[groups.index].to_numpy()
+        biotypes = dataset.genes["biotype"].astype(object).fillna("").to_numpy(dtype=str)
+
+        zeros = counts == 0
+        keep = ~zeros.all(axis=1) & (zeros.mean(axis=1) <= selection.max_zero_share)
+        if selection.biotypes:
+            keep &= np.isin(biotypes, selection.biotypes)
+        if selection.max_zeros:
+            for columns, most in zip((~in_other, in_other), selection.max_zeros, strict=True):
+                keep &= zeros[:, columns].sum(axis=1) <= most
+        if not keep.any():
+            raise DebenchError(f"No gene of {dataset.name} is left by biotypes, max_zeros and max_zero_share.")
+
+        self.name = dataset.name
+        # Column-major, because every table is a choice of columns.
+        self.counts = np.asfortranarray(counts[keep], dtype=np.int64)
+        self.genes = dataset.counts.index[keep].to_numpy()
+        self.biotypes = biotypes[keep]
+        self.baseline, self.other = np.flatnonzero(~in_other), np.flatnonzero(in_other)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """TMM size factor of each sample."""
+        return debench.size_factors(pd.DataFrame(self.counts), "tmm").to_numpy()
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        """Mean normalized count of each gene."""
+        return (self.counts / self.sizes).mean(axis=1)
+
+    @cached_property
+    def de_weights(self) -> np.ndarray:
+        """SimSeq's weight of each gene: the probability that it differs between the two groups."""
+        from debench.simulate.simseq import de_weights
+
+        return de_weights(self.counts, self.sizes, np.isin(np.arange(len(self.sizes)), self.other))
+
+    @cached_property
+    def negative_binomial(self) -> tuple[np.ndarray, np.ndarray]:
+        """Mean and dispersion of each gene in the baseline group."""
+        from debench.simulate.model_fit import fit_genes
+
+        return fit_genes(self.counts[:, self.baseline], self.sizes[self.baseline])

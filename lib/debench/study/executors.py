@@ -1,0 +1,182 @@
+"""Where a sweep's tasks run: on this machine's cores, or on a Dask cluster."""
+
+import os
+import site
+import sys
+import time
+import warnings
+import zlib
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import islice
+from pickle import PicklingError
+from types import ModuleType
+from typing import Any, Protocol
+
+import cloudpickle
+from threadpoolctl import threadpool_limits
+
+from debench.errors import DebenchError
+from debench.paths import PACKAGE
+
+Work = Callable[[Any], Any]
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
+
+
+class Executor(Protocol):
+    def run(self, work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
+        """Yield `work(task)` for every task, in any order. `work` travels to each worker once."""
+
+
+def choose_executor(workers: int | None, scheduler: str | None) -> Executor:
+    """Dask if there is an address; otherwise `workers` processes, ``DEBENCH_WORKERS``, or one for each core."""
+    if scheduler:
+        return DaskCluster(scheduler)
+    from loky import cpu_count
+
+    asked = str(workers or os.environ.get("DEBENCH_WORKERS") or cpu_count())
+    if not asked.isdecimal() or int(asked) < 1:
+        raise DebenchError(f"The number of workers must be a whole number of 1 or more, not {asked!r}.")
+    return LocalProcesses(int(asked))
+
+
+@dataclass(frozen=True)
+class LocalProcesses:
+    """This process and `workers` − 1 helpers, with one BLAS thread each.
+
+    A helper takes seconds to import and load the kernels. So none starts until the work left looks longer than
+    `worthwhile` seconds, and this process keeps working while they do.
+    """
+
+    workers: int
+    worthwhile: float = 5.0
+
+    def run(self, work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
+        waiting = deque(tasks)
+        durations: list[float] = []
+        with threadpool_limits(1):
+            while waiting and not self._needs_help(durations, len(waiting)):
+                start = time.perf_counter()
+                outcome = work(waiting.popleft())
+                durations.append(time.perf_counter() - start)
+                yield outcome
+            if waiting:
+                yield from self._run_with_helpers(work, waiting)
+
+    def _needs_help(self, durations: list[float], left: int) -> bool:
+        # The first task also pays for imports and for preparing the source, so it says little about the rest.
+        warm = durations[1:]
+        return self.workers > 1 and left > 1 and bool(warm) and left * sum(warm) / len(warm) > self.worthwhile
+
+    def _run_with_helpers(self, work: Work, waiting: deque[Any]) -> Generator[Any, None, None]:
+        from loky import ProcessPoolExecutor
+
+        helpers = min(self.workers, len(waiting)) - 1
+        # Idle helpers leave by themselves, so none outlives a killed parent for long.
+        pool = ProcessPoolExecutor(helpers, timeout=20, env=_ONE_THREAD, initializer=_receive, initargs=(_pack(work),))
+        running: set[Future[Any]] = set()
+        try:
+            ready = pool.submit(os.getpid)
+            while waiting or running:
+                # Helpers keep a few tasks in hand while this process is busy, but never more than their share.
+                share = (len(waiting) + len(running)) * helpers // (helpers + 1)
+                while ready.done() and waiting and len(running) < min(4 * helpers, share):
+                    running.add(pool.submit(_run_in_helper, waiting.popleft()))
+                if waiting:
+                    yield work(waiting.popleft())
+                done, running = wait(running, timeout=0 if waiting else None, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        except BrokenExecutor as error:
+            raise DebenchError(
+                "A worker process died, perhaps for lack of memory. Finished results are stored: "
+                "run again to resume, with fewer workers if need be."
+            ) from error
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+@dataclass(frozen=True)
+class DaskCluster:
+    """The workers of a running Dask scheduler. They need debench installed, but no data and no shared disk."""
+
+    address: str
+    timeout: float = 20.0
+
+    def run(self, work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
+        try:
+            from distributed import Client, KilledWorker, as_completed
+        except ImportError as error:
+            raise DebenchError("A scheduler address needs Dask: pip install 'debench[dask]'.") from error
+        try:
+            client = Client(self.address, timeout=self.timeout, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise DebenchError(f"No Dask scheduler answers at {self.address}: {error}") from error
+
+        with client:
+            with warnings.catch_warnings():
+                # Scattered data dies with its worker; as a task, the scheduler can always make it again.
+                warnings.filterwarnings("ignore", "Sending large graph")
+                shared = client.submit(_unpack, _pack(work), pure=False)
+            waiting = iter(tasks)
+            running = as_completed(loop=client.loop)
+
+            def top_up() -> None:
+                room = 4 * max(sum(client.nthreads().values()), 16) - running.count()
+                running.update(
+                    [client.submit(_run_on_cluster, shared, task, pure=False) for task in islice(waiting, max(room, 0))]
+                )
+
+            top_up()
+            for future in running:
+                try:
+                    yield future.result()
+                except KilledWorker as error:
+                    raise DebenchError(
+                        "One task killed several Dask workers, perhaps for lack of memory. Finished results are stored."
+                    ) from error
+                top_up()
+
+
+def _pack(work: Work) -> bytes:
+    """The work as bytes, with the code of the user's own modules inside: a worker may have no such files."""
+    installed = (sys.prefix, sys.base_prefix, site.getusersitepackages(), str(PACKAGE))
+    own = [
+        module
+        for name, module in list(sys.modules.items())
+        if isinstance(module, ModuleType)
+        and vars(module).get("__name__") == name
+        and (file := vars(module).get("__file__") or "").endswith(".py")
+        and not file.startswith(installed)
+    ]
+    with ExitStack() as undo:
+        for module in own:
+            cloudpickle.register_pickle_by_value(module)
+            undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        try:
+            return zlib.compress(cloudpickle.dumps(work), 1)
+        except (TypeError, PicklingError) as error:
+            raise DebenchError(f"A method cannot be sent to workers ({error}). Set workers to 1.") from error
+
+
+def _unpack(packed: bytes) -> Work:
+    return cloudpickle.loads(zlib.decompress(packed))
+
+
+_received: list[Work] = []
+
+
+def _receive(packed: bytes) -> None:
+    _received.append(_unpack(packed))
+
+
+def _run_in_helper(task: Any) -> Any:
+    return _received[-1](task)
+
+
+def _run_on_cluster(work: Work, task: Any) -> Any:
+    with threadpool_limits(1):
+        return work(task)

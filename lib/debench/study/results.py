@@ -1,0 +1,224 @@
+"""A sweep's cells as tidy tables: per repetition, averaged with intervals, or paired."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise, product
+
+import numpy as np
+import pandas as pd
+
+from debench.errors import unknown_name
+from debench.simulate import as_list
+from debench.study.intervals import summarise, wilson_interval
+from debench.study.plan import Plan
+from debench.study.scoring import P_EDGES, QUARTILES, STRATA
+from debench.study.store import merge
+
+TOLERANCE = 1.5
+"""An error rate up to this multiple of the nominal level counts as held: Bradley's (1978) liberal criterion."""
+
+RATES = {"fdp": "fdr", "tpp": "tpr", "fpp": "fpr", "any_false": "any_false", "calls": "calls"}
+"""Each outcome of one repetition, and the name of its mean."""
+
+Levels = float | Sequence[float]
+Strata = str | Sequence[str]
+
+
+@dataclass(frozen=True, repr=False)
+class SweepResults:
+    """What `sweep` returns.
+
+    Every table starts with the scenario's settings (``simulator``, ``n_per_group``, ``de_share``, ...) and the
+    pipeline's ``pipeline``, ``label`` and ``family``. Failed cells are in `failures`, and in no average.
+
+    Attributes
+    ----------
+    recorded
+        Whether every cell came from the record that ships with the book.
+    """
+
+    plan: Plan
+    cells: pd.DataFrame
+    recorded: bool = False
+
+    def __repr__(self) -> str:
+        return f"<SweepResults: {self.summary}>"
+
+    def __or__(self, other: "SweepResults") -> "SweepResults":
+        """The cells of two sweeps of one experiment together."""
+        if self.plan.experiment != other.plan.experiment:
+            raise ValueError("Only sweeps with the same data, selection, scoring and seed can be joined.")
+        plan = replace(
+            self.plan,
+            scenarios=tuple(dict.fromkeys(self.plan.scenarios + other.plan.scenarios)),
+            pipelines=tuple(dict.fromkeys(self.plan.pipelines + other.plan.pipelines)),
+        )
+        return SweepResults(plan, merge([self.cells, other.cells]), self.recorded and other.recorded)
+
+    @property
+    def levels(self) -> tuple[float, ...]:
+        """The nominal levels that were scored."""
+        return self.plan.scoring.levels
+
+    @property
+    def strata(self) -> list[str]:
+        """The strata that have genes."""
+        return [name for name in STRATA if (self._count("null", name) + self._count("de", name)).any()]
+
+    @property
+    def summary(self) -> str:
+        """One sentence on the sweep's size and origin."""
+        sizes = self.cells.groupby("scenario")["repetition"].nunique()
+        repetitions = f"{sizes.min()}" if sizes.min() == sizes.max() else f"{sizes.min()} to {sizes.max()}"
+        failed = int((self.cells["failure"] != "").sum())
+        return (
+            f"Scenarios: {len(sizes)}. Repetitions of each: {repetitions}. Pipelines: {len(self.plan.pipelines)}. "
+            f"Of these {len(self.cells):,} analyses, {f'{failed:,}' if failed else 'none'} failed."
+            + (" All are read from the record that ships with the book, with no download." if self.recorded else "")
+        )
+
+    def outcomes(self, levels: Levels = 0.05, strata: Strata = "all") -> pd.DataFrame:
+        """One row for each repetition, stratum and level.
+
+        ``fdp`` is false calls over calls, and 0 with no calls; ``tpp`` is true calls over DE genes; ``fpp`` is
+        false calls over null genes; ``unscored`` is the share of genes given no q-value; ``tpp_of_scored`` leaves
+        those out of its denominator.
+        """
+        return self._labelled(self._outcomes(levels, strata))
+
+    def rates(self, levels: Levels = 0.05, strata: Strata = "all") -> pd.DataFrame:
+        """Means over repetitions, each with its 95% Monte Carlo interval in ``_low`` and ``_high``.
+
+        The means are ``fdr``, ``tpr``, ``fpr``, ``calls`` and ``any_false``, the chance of at least one false call.
+        ``control`` is "holds" if the FDR is at most `TOLERANCE` times the level, "fails" if its whole interval is
+        above that, and otherwise "unclear". A pipeline that always failed has a row of missing rates.
+        """
+        by = ["scenario", "pipeline", "stratum", "level"]
+        outcomes = self._outcomes(levels, strata)
+        rates = summarise(outcomes, by, RATES)
+        rates["genes"] = outcomes.groupby(by, sort=False)["genes"].mean().to_numpy()
+        rates["any_false_low"], rates["any_false_high"] = wilson_interval(rates["any_false"], rates["repetitions"])
+        # Repetitions without a false call have no spread, yet do not prove an FDR of 0. It is at most any_false.
+        rates["fdr_high"] = rates["fdr_high"].mask(rates["any_false"] == 0, rates["any_false_high"])
+        for name, end in product(("fdr", "tpr", "fpr", "calls"), ("low", "high")):
+            rates[f"{name}_{end}"] = rates[f"{name}_{end}"].clip(0, None if name == "calls" else 1)
+
+        failed = (self.cells["failure"] != "").groupby([self.cells[name] for name in by[:2]], sort=False).sum()
+        shown = [name for name in as_list(strata) if name in set(rates["stratum"])] or ["all"]
+        views = pd.DataFrame(product(shown, map(float, as_list(levels))), columns=by[2:])
+        every = failed.rename("failures").reset_index().merge(views, how="cross")
+        rates = every.merge(rates, on=by, how="left").fillna({"repetitions": 0}).astype({"repetitions": int})
+        limit = TOLERANCE * rates["level"]
+        rates["control"] = np.select([rates["fdr"] <= limit, rates["fdr_low"] > limit], ["holds", "fails"], "unclear")
+        return self._labelled(rates)
+
+    def paired(self, rate: str, first: str, second: str, levels: Levels = 0.05, strata: Strata = "all") -> pd.DataFrame:
+        """The ``difference`` in a rate, first pipeline minus second, with its interval.
+
+        Both saw the same tables, so this is sharper than comparing their separate intervals.
+        """
+        outcome = {name: column for column, name in RATES.items()}
+        if rate not in outcome:
+            raise unknown_name("rate", rate, outcome)
+        by = ["scenario", "stratum", "level"]
+        table = self._outcomes(levels, strata).set_index([*by, "repetition"])
+        names = [pipeline.name for pipeline in self.plan.pipelines]
+        for name in (first, second):
+            if name not in names:
+                raise unknown_name("pipeline", name, names)
+        a, b = (table.loc[table["pipeline"] == name, outcome[rate]] for name in (first, second))
+        differences = (a - b).rename("difference").reset_index()
+        return self._labelled(summarise(differences, by, {"difference": "difference"}))
+
+    def p_histogram(self, strata: Strata = "all") -> pd.DataFrame:
+        """The raw p-values of null genes, pooled over repetitions. A calibrated test has ``density`` 1 everywhere."""
+        parts = []
+        for stratum in as_list(strata):
+            counts = pd.DataFrame({edge: self._count(f"p@{edge}", stratum) for edge in P_EDGES[1:]})
+            pooled = counts.groupby([self._scored["scenario"], self._scored["pipeline"]], sort=False).sum()
+            pooled = pooled[pooled.sum(axis=1) > 0]
+            for start, end in pairwise(P_EDGES):
+                share = pooled[end] / pooled.sum(axis=1)
+                part = {"stratum": stratum, "p_from": start, "p_to": end, "share": share}
+                parts.append(pd.DataFrame({**part, "density": share / (end - start)}).reset_index())
+        return self._labelled(pd.concat(parts, ignore_index=True))
+
+    def calibration(self, threshold: float = 0.01, strata: Strata = QUARTILES) -> pd.DataFrame:
+        """The ``share`` of null genes with a raw p-value at most `threshold`, which should be `threshold`.
+
+        ``median_count`` is the mean count of a quartile's median gene. Pipelines without p-values are left out.
+        """
+        if threshold not in P_EDGES[1:]:
+            raise unknown_name("p-value threshold", threshold, map(str, P_EDGES[1:]))
+        parts = []
+        for stratum in as_list(strata):
+            counts = np.column_stack([self._count(f"p@{edge}", stratum) for edge in P_EDGES[1:]])
+            share = _ratio(counts[:, : P_EDGES.index(threshold)].sum(axis=1), counts.sum(axis=1))
+            typical = self._scored.get(f"median_count {stratum}", np.nan)
+            parts.append(self._scored[["scenario", "pipeline"]].assign(stratum=stratum, share=share, typical=typical))
+        by = ["scenario", "pipeline", "stratum"]
+        table = pd.concat(parts).dropna(subset="share")
+        shares = summarise(table, by, {"share": "share"})
+        shares["share_low"] = shares["share_low"].clip(0)
+        shares["median_count"] = table.groupby(by, sort=False)["typical"].mean().to_numpy()
+        return self._labelled(shares)
+
+    def dropped_genes(self) -> pd.DataFrame:
+        """The share of genes (``dropped``) and of DE genes (``dropped_de``) lost by asking for a read in each arm."""
+        tables = self._scored.drop_duplicates(["scenario", "repetition"])
+        return self._labelled(summarise(tables, ["scenario"], {"dropped": "dropped", "dropped_de": "dropped_de"}))
+
+    def failures(self) -> pd.DataFrame:
+        """How often each pipeline failed in each scenario, and why."""
+        failed = self.cells[self.cells["failure"] != ""]
+        counts = failed.groupby(["scenario", "pipeline", "failure"], sort=False).size()
+        return self._labelled(counts.rename("failures").reset_index())
+
+    @cached_property
+    def _scored(self) -> pd.DataFrame:
+        return self.cells[self.cells["failure"] == ""].reset_index(drop=True)
+
+    def _count(self, what: str, stratum: str) -> np.ndarray:
+        if stratum not in STRATA:
+            raise unknown_name("stratum", stratum, STRATA)
+        parts = QUARTILES if stratum == "all" else [stratum]
+        return np.sum([self._scored[f"{what} {part}"].to_numpy() for part in parts], axis=0)
+
+    def _outcomes(self, levels: Levels, strata: Strata) -> pd.DataFrame:
+        parts = []
+        for stratum, level in product(as_list(strata), map(float, as_list(levels))):
+            if level not in self.levels:
+                raise unknown_name("nominal level", level, map(str, self.levels))
+            counted = ("null", "de", f"false@{level}", f"true@{level}", "unscored_null", "unscored_de")
+            null, de, false, true, unscored_null, unscored_de = (self._count(what, stratum) for what in counted)
+            part = self._scored[["scenario", "pipeline", "repetition"]].assign(
+                stratum=stratum,
+                level=level,
+                genes=null + de,
+                de_genes=de,
+                true=true,
+                false=false,
+                calls=true + false,
+                fdp=false / np.maximum(true + false, 1),
+                tpp=_ratio(true, de),
+                fpp=_ratio(false, null),
+                any_false=(false > 0).astype(float),
+                unscored=_ratio(unscored_null + unscored_de, null + de),
+                tpp_of_scored=_ratio(true, de - unscored_de),
+            )
+            parts.append(part[part["genes"] > 0])
+        return pd.concat(parts, ignore_index=True)
+
+    def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Spell out the scenario's key as its settings, and add the pipeline's label and family."""
+        scenarios = pd.DataFrame([each.settings for each in self.plan.scenarios], [s.key for s in self.plan.scenarios])
+        front = [scenarios.loc[table["scenario"]].set_axis(table.index)]
+        if "pipeline" in table:
+            names = pd.DataFrame(self.plan.pipelines).set_index("name").loc[table["pipeline"], ["label", "family"]]
+            front += [table[["pipeline"]], names.set_axis(table.index)]
+        return pd.concat([*front, table.drop(columns=["scenario", "pipeline"], errors="ignore")], axis=1)
+
+
+def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return part / np.where(whole > 0, whole, np.nan)
