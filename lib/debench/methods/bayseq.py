@@ -4,7 +4,6 @@ Each sampled gene's fitted means and dispersion are one point of the prior. A ge
 negative binomial likelihood averaged over those points.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from scipy import sparse, special
 from debench.methods.comparison import Normalized, Result
 from debench.methods.edger_model import fit_groups
 from debench.methods.wilcoxon import fold_change_of_means
-from debench.stats.arrays import Floats, Integers, take_genes
+from debench.stats.arrays import Floats, Integers
 from debench.stats.compiled import exp, log, summing_kernel
 from debench.stats.fdr import bayesian_fdr
 from debench.stats.negative_binomial import POISSON, fit_rates, gamma_terms
@@ -57,9 +56,7 @@ def _sample_genes(table: Normalized) -> tuple[Integers, Floats]:
 
 def _fit_priors(table: Normalized) -> _Priors:
     genes, weights = _sample_genes(table)
-    sizes = table.library_sizes
-    sample = replace(table, values=take_genes(table.counts, genes), memo={})
-    sample.library_sizes = sizes
+    sample, sizes = table.of_genes(genes), table.library_sizes
 
     # Quasi-likelihood: the dispersion at which the deviance is one less than the number of samples. Bisect its log.
     low, high = np.full(len(genes), np.log(POISSON)), np.full(len(genes), np.log(100))

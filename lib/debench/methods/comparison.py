@@ -1,7 +1,7 @@
 """What a method takes and what it returns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from debench.errors import DebenchError
 from debench.normalize import get_normalizer
 from debench.normalize.counts import expressed_counts
-from debench.stats.arrays import Floats, Mask, geometric_mean
+from debench.stats.arrays import Floats, Integers, Mask, geometric_mean, take_genes
 from debench.stats.fdr import benjamini_hochberg
 
 FEWEST_GENES = 10
@@ -51,6 +51,12 @@ class Normalized:
     @property
     def residual_df(self) -> int:
         return len(self.values) - 2
+
+    def of_genes(self, genes: Integers | Mask) -> "Normalized":
+        """Some of the genes, in libraries of the same size."""
+        part = replace(self, values=take_genes(self.values, genes), memo={})
+        part.library_sizes = self.library_sizes
+        return part
 
     def scaled(self) -> Floats:
         return self.values / self.size_factors[:, None]

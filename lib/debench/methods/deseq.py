@@ -1,4 +1,4 @@
-"""The first DESeq: moment dispersions, a local fit, the larger of the two, and an exact test (Anders and Huber 2010)."""
+"""The first DESeq: the larger of a moment dispersion and its local fit, and an exact test (Anders and Huber 2010)."""
 
 from functools import cache
 

@@ -1,6 +1,5 @@
 """DESeq2: a Wald test on a negative binomial GLM with shrunken dispersions (Love et al. 2014)."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -55,9 +54,9 @@ def _fit(table: Normalized) -> _WaldFit:
     distances = cooks_distances(table, np.exp(log_rates), information, dispersion)
     changed, cleaned = replace_outliers(table, distances)
     lfc[changed] = z[changed] = genes.mean[changed] = 0  # stands for the genes whose only reads were outliers
-    has_reads = cleaned.values.any(axis=0)
+    has_reads = cleaned.values.max(axis=0) > 0
     if has_reads.any():
-        changed, cleaned = changed[has_reads], replace(cleaned, values=take_genes(cleaned.values, has_reads))
+        changed, cleaned = changed[has_reads], cleaned.of_genes(has_reads)
         refitted = fit_gene_dispersions(cleaned)
         lfc[changed], z[changed] = _wald_statistics(*_fit_coefficients(cleaned, shrink_dispersions(refitted, prior)))
         genes.mean[changed] = refitted.mean

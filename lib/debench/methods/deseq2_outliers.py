@@ -78,7 +78,7 @@ def replace_outliers(table: Normalized, distances: Floats) -> tuple[Integers, No
 def untestable_genes(table: Normalized, distances: Floats) -> Mask:
     """Genes with an outlier in a group too small to replace it, unless three counts are higher still."""
     judged = (replicates(table) >= JUDGED_FROM) & (replicates(table) < REPLACED_FROM)
-    flagged = (distances[judged] > cooks_cutoff(table)).any(axis=0)
+    flagged = distances[judged].max(axis=0, initial=0) > cooks_cutoff(table)
     counts = take_genes(table.counts, flagged)
     worst = np.take_along_axis(counts, take_genes(distances, flagged).argmax(axis=0)[None], axis=0)
     flagged[flagged] = (counts > worst).sum(axis=0) < 3

@@ -10,7 +10,7 @@ from debench.methods.edger_model import abundance, gene_totals
 from debench.stats.arrays import Floats, Integers, Mask, sorted_quantile, take_genes
 from debench.stats.local_regression import local_means
 from debench.stats.lowess import lowess_fitted
-from debench.stats.negative_binomial import POISSON, cox_reid_likelihood
+from debench.stats.negative_binomial import POISSON, cox_reid_likelihood, pooled_cox_reid_likelihood
 from debench.stats.optimize import minimize
 from debench.stats.splines import fit_natural_spline, maximize_interpolant, quantile_knots
 
@@ -68,7 +68,7 @@ def fit_common_dispersion(table: Normalized, genes: Integers, weights: Floats | 
     weights = np.ones((1, len(genes))) if weights is None else take_genes(weights, genes)
 
     def loss(fourth_root: float) -> float:
-        return -cox_reid_likelihood(counts, table.n_baseline, sizes, fourth_root**4, weights).sum()
+        return -pooled_cox_reid_likelihood(counts, table.n_baseline, sizes, fourth_root**4, weights)
 
     return minimize(loss, 0, 4**0.25, 1e-5) ** 4
 

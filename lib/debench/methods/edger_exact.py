@@ -1,5 +1,7 @@
 """edgeR's classic analysis: conditional likelihood and an exact test (Robinson and Smyth 2007, 2008)."""
 
+import math
+
 import numpy as np
 from scipy import special
 
@@ -7,6 +9,7 @@ from debench.methods.comparison import Normalized, Result, shared
 from debench.methods.edger_dispersion import TAGWISE_GRID, informative_genes, shrink_to_neighbours
 from debench.methods.edger_model import abundance, fold_change, group_rates
 from debench.stats.arrays import Floats, geometric_mean, take_genes
+from debench.stats.compiled import kernel
 from debench.stats.exact import doubled_tail
 from debench.stats.negative_binomial import conditional_likelihood, fit_rates
 from debench.stats.optimize import minimize
@@ -72,4 +75,28 @@ def tagwise_dispersions(table: Normalized) -> Floats:
     groups = _pseudo_counts(table, common)
     likelihoods = [sum(conditional_likelihood(counts, common * 2**step) for counts in groups) for step in TAGWISE_GRID]
     prior_weight = _PRIOR_DF / table.residual_df
-    return common * shrink_to_neighbours(np.array(likelihoods), abundance(table, common), 0.3, prior_weight)
+    axis = (
+        _tied_abundance(table.counts, table.library_sizes[0], common) if table.transformed else abundance(table, common)
+    )
+    return common * shrink_to_neighbours(np.array(likelihoods), axis, 0.3, prior_weight)
+
+
+@kernel
+def _tied_abundance(counts: Floats, size: float, dispersion: float) -> Floats:
+    """Abundance in libraries of one size, rounded the way edgeR rounds it.
+
+    Genes of equal total then tie, by the dozen after a per-gene normalizer, and rounding error decides which of them
+    are whose neighbours. The log mean is already the estimate: the scoring step adds only edgeR's rounding.
+    """
+    samples, genes = counts.shape
+    log_size, axis = math.log(math.exp(math.log(size)) + 4), np.empty(genes)
+    for g in range(genes):
+        rate = score = 0.0
+        for j in range(samples):
+            rate += (counts[j, g] + 2) / math.exp(log_size)
+        log_rate = math.log(rate / samples)
+        mean = math.exp(log_rate + log_size)
+        for j in range(samples):
+            score += (counts[j, g] + 2 - mean) / (1 + mean * dispersion)
+        axis[g] = (log_rate + score * (1 + mean * dispersion) / (samples * mean) + math.log(1e6)) / math.log(2)
+    return axis

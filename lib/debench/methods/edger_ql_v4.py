@@ -36,7 +36,7 @@ def quasi_likelihood_test(table: Normalized) -> Result:
 
 
 class _DevianceAdjuster:
-    """At small means a unit deviance is far from χ² on 1 df. A multiple of it matches a χ² on other df in two moments."""
+    """At small means a unit deviance is not χ² on 1 df. A multiple of it has the moments of a χ² on other df."""
 
     def __init__(self, table: Normalized, dispersion: float) -> None:
         self.table, self.dispersion = table, dispersion

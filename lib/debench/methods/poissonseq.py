@@ -82,7 +82,7 @@ def _plug_in_fdr(observed: Floats, permuted: Floats) -> tuple[Floats, Floats]:
     """p and q. The null is the permuted scores of only those genes that look null, since DE genes would widen it."""
     genes, falling = len(observed), np.argsort(-observed)
     null_median = median(take_genes(permuted, falling[genes // 4 : genes * 3 // 4]).ravel())
-    null_share = min(2 * np.mean(observed <= null_median), 1)
+    null_share = min(2 * np.mean(observed <= null_median + 1e-12), 1)
     null_genes = falling[min(int(genes * (1 - null_share)), genes - 1) :]
     null = np.sort(take_genes(permuted, null_genes), axis=None)
     thresholds = observed[falling] * (1 - 1e-12) - 1e-8  # a permutation that repeats the labels ties with them

@@ -46,7 +46,12 @@ class BuiltIn:
 
     def run(self, comparison: Comparison) -> Result:
         test = resolve_name(f"debench.methods.{self.test}")
-        return test(comparison.normalized(self.normalizer), **self.options).among(comparison.expressed, "all zero")
+        table = comparison.normalized(self.normalizer)
+        if table.transformed and not (kept := table.counts.max(axis=0) > 0).all():
+            result = test(table.of_genes(kept), **self.options).among(kept, "all zero once normalized")
+        else:
+            result = test(table, **self.options)
+        return result.among(comparison.expressed, "all zero")
 
     def variant(self, label: str, **options: Any) -> "BuiltIn":
         return replace(self, label=label, options={**self.options, **options})

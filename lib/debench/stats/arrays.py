@@ -1,9 +1,11 @@
 """Array types, and order statistics that are quicker than NumPy's general ones."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 Integers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -40,7 +42,7 @@ def by_gene(table: Floats) -> Floats:
     return np.ascontiguousarray(table.T)
 
 
-def take_genes(table: Floats, genes: Integers | Mask) -> Floats:
+def take_genes(table: NDArray[Any], genes: Integers | Mask) -> NDArray[Any]:
     """Columns of a table. Plain indexing would return them in column order, which kernels cannot vectorise."""
     return table.take(np.flatnonzero(genes) if genes.dtype == bool else genes, axis=-1)
 

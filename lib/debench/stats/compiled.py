@@ -22,9 +22,11 @@ _CHECKSUM = zlib.crc32(Path(__file__).read_bytes())
 
 
 def _compiler(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    options["no_cfunc_wrapper"] = True  # nothing calls a kernel from C, and each wrapper takes time to compile
+
     def compile_lazily(function: Callable[..., Any]) -> Any:
         function.__qualname__ += f"_{_CHECKSUM:x}"
-        return numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+        return numba.njit(error_model="numpy", **options)(function)
 
     return compile_lazily
 

@@ -132,6 +132,14 @@ def _cox_reid_likelihood(counts: Floats, n_baseline: int, sizes: Floats, dispers
 
 
 @kernel
+def pooled_cox_reid_likelihood(
+    counts: Floats, n_baseline: int, sizes: Floats, dispersion: float, weights: Floats
+) -> float:
+    """The sum over genes, at one dispersion. Trends call this thousands of times, so it stays in compiled code."""
+    return _cox_reid_likelihood(counts, n_baseline, sizes, np.full(counts.shape[1], dispersion), weights).sum()
+
+
+@kernel
 def conditional_likelihood(counts: Floats, dispersion: float) -> Floats:
     """Each gene's log-likelihood of a dispersion given the group's total, up to a constant. Sizes must be equal."""
     samples, genes = counts.shape

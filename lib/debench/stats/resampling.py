@@ -20,7 +20,7 @@ MOST_SAMPLES = 2**_SAMPLE_BITS
 
 
 def mean_resampled_ranks(means: Floats, draws: int, rng: np.random.Generator) -> Floats:
-    """Each sample's rank within its gene, averaged over Poisson draws from samples × genes means. Ties break at random."""
+    """Ranks within genes, averaged over Poisson draws from samples × genes means. Ties break at random."""
     samples, genes = means.shape
     means, rank_sums = by_gene(means), np.zeros((genes, samples))
     chunk = max(_KEYS_AT_ONCE // (draws * samples), 1)
@@ -57,7 +57,7 @@ def _key(draw: float, bits: np.uint64, sample: int) -> np.uint64:
 
 @kernel
 def draw_keys(means: Floats, draws: int, state: np.uint64) -> _Keys:
-    """Sort keys, genes × draws × samples: by inversion at small means, by transformed rejection (Hörmann 1993) above."""
+    """Sort keys, genes × draws × samples: by inversion at small means, else by rejection (Hörmann 1993)."""
     genes, samples = means.shape
     keys = np.empty((genes, draws, samples), np.uint64)
     cumulative, reciprocals = np.ones(128), 1.0 / np.arange(1.0, 129.0)
