@@ -3,7 +3,7 @@
 from debench.data.catalog import CATALOG, Entry, describe
 from debench.data.dataset import Dataset
 from debench.data.folders import cache_folder
-from debench.data.published import load_published as load
+from debench.data.loading import load
 from debench.data.published import load_taqman
 
 __all__ = ["CATALOG", "Dataset", "Entry", "cache_folder", "describe", "load", "load_taqman"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pooch
 import requests
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from debench.data.folders import BUNDLED, cache_folder
 from debench.errors import DebenchError

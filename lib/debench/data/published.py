@@ -57,4 +57,5 @@ def _parse_and_check(entry: Entry) -> pd.DataFrame:
 def _read_airway() -> Dataset:
     counts = pd.read_csv(BUNDLED / "airway.counts.tsv.gz", sep="\t", index_col=0)
     groups = pd.read_csv(BUNDLED / "airway.samples.tsv", sep="\t", index_col=0)["group"]
-    return Dataset.assemble("airway", counts, groups[counts.columns], baseline="control")
+    genes = pd.read_csv(BUNDLED / "airway.genes.tsv.gz", sep="\t", index_col=0)
+    return Dataset.assemble("airway", counts, groups[counts.columns], baseline="control", genes=genes)

@@ -1,0 +1,45 @@
+"""Names of samples, genes and columns: tidy them, compare them and list them in messages."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+LISTED = 6
+
+
+def tidy(name: object) -> str:
+    """A name as one line of text, without stray spaces; empty if it is missing.
+
+    >>> tidy(" Sample  1 "), tidy(None)
+    ('Sample 1', '')
+    """
+    if not isinstance(name, str):
+        name = "" if pd.isna(name) is True else str(name)
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def column_key(heading: object) -> str:
+    """A column heading without its case and punctuation.
+
+    >>> column_key("Sample.ID")
+    'sampleid'
+    """
+    return re.sub(r"[\W_]", "", tidy(heading).casefold())
+
+
+def find_columns(headings: Iterable[str], keys: Iterable[str]) -> list[str]:
+    """The headings that have one of the keys, in the order of the keys."""
+    by_key = {column_key(heading): heading for heading in reversed(list(headings))}
+    return [by_key[key] for key in keys if key in by_key]
+
+
+def listing(names: Sequence[object] | pd.Index) -> str:
+    """The first few names, for a message.
+
+    >>> listing(list("abcdefgh"))
+    'a, b, c, d, e, f and 2 more'
+    """
+    shown = ", ".join(f"{tidy(name):.100}" for name in list(names)[:LISTED])
+    return f"{shown} and {len(names) - LISTED:,} more" if len(names) > LISTED else shown

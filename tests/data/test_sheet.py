@@ -1,0 +1,109 @@
+"""Sample sheets, the choice of groups, and annotation."""
+
+import pandas as pd
+import pytest
+from debench import DebenchError, load
+
+SHEETS = {
+    "no header": lambda s: s.to_csv(header=False, index=False),
+    "title": lambda s: "Samples, run 7\n" + s.to_csv(index=False),
+    "columns swapped": lambda s: s[["group", "sample"]].to_csv(index=False),
+    "headings in German": lambda s: s.set_axis(["Probe", "Gruppe"], axis=1).to_csv(sep=";", index=False),
+    "row numbers": lambda s: s.to_csv(),
+    "R row names": lambda s: s.set_index("sample").rename(columns={"group": "dex"}).to_csv(sep=" ", index_label=False),
+    "R row names and a known heading": lambda s: s.set_index("sample").to_csv(sep="\t", index_label=False),
+    "more columns": lambda s: s.assign(RIN=[7.1, 8, 9, 6, 5, 4], comment=["redo", *[""] * 5]).to_csv(index=False),
+    "a row twice": lambda s: pd.concat([s, s.tail(1)]).to_csv(index=False),
+}
+
+
+@pytest.mark.parametrize("write", SHEETS.values(), ids=SHEETS)
+def test_sheet_spelling_does_not_change_the_groups(load_text, groups, assert_plain, write):
+    assert_plain(load_text(sheet=write(groups.reset_index())))
+
+
+def test_baseline_is_first_in_the_sheet_unless_named(plain, groups):
+    assert load(plain, samples=groups[::-1]).baseline == "treated"
+    data = load(plain, samples=groups, baseline="Treated")
+    assert data.counts.columns.tolist() == ["S3", "S4", "S11", "S1", "S2", "S10"]
+    assert data.counts["S3"].equals(plain["S3"])
+    with pytest.raises(DebenchError, match="Did you mean 'treated'"):
+        load(plain, samples=groups, baseline="treatd")
+
+
+def test_two_groups_out_of_three(plain):
+    data = load(plain, samples=list("aabbcc"), groups=["c", "a"])
+    assert data.groups.to_dict() == {"S4": "c", "S11": "c", "S1": "a", "S2": "a"}
+    assert data.notes == ["Samples in neither c nor a were left out: S10, S3."]
+
+
+def test_unlisted_sample_is_left_out_with_a_note(plain, groups):
+    data = load(plain, samples=groups.drop("S2"))
+    assert "S2" not in data.counts
+    assert data.notes == ["Columns that are not in the sample sheet were left out: S2."]
+
+
+def test_two_possible_group_columns_need_a_choice(plain, groups):
+    sheet = groups.to_frame("treatment").assign(genotype=["wt", "ko"] * 3)
+    with pytest.raises(DebenchError, match="treatment, genotype"):
+        load(plain, samples=sheet)
+    assert load(plain, samples=sheet, group_column="Genotype").group_sizes == {"wt": 3, "ko": 3}
+
+
+def test_case_alone_may_tell_two_groups_apart(plain):
+    assert load(plain, samples=["AA"] * 3 + ["aa"] * 3).group_sizes == {"AA": 3, "aa": 3}
+
+
+@pytest.mark.parametrize(
+    ("column", "levels", "warning"),
+    [
+        ("who", "xyzxyz", "looks like pairing"),
+        ("batch", "112122", "looks like a batch or covariate"),
+        ("batch", "111222", "cannot be told from theirs"),
+        ("donor", "112344", "may not be independent"),
+        ("dose", "000555", None),
+        ("batch", "111111", None),
+    ],
+)
+def test_pairing_and_batch_are_noticed(plain, groups, column, levels, warning):
+    notes = load(plain, samples=groups.to_frame().assign(**{column: list(levels)})).notes
+    assert (warning in notes[0] and "The analysis ignores it" in notes[0]) if warning else notes == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("S1,a\nS2,a\nS3,b\nS4,\nS10,b", "no group for S4"),
+        ("S1,a\nS2,a\nS3,b\nS1,b", "S1 more than once"),
+        ("S1,a\nS2,a\nS3,a", "only one group"),
+        ("S1,a\nS2,a\n,b\nS4,b", "Row 4 .* no sample name"),
+    ],
+)
+def test_faulty_sheet(load_text, rows, message):
+    with pytest.raises(DebenchError, match=message):
+        load_text(sheet="sample,group\n" + rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("genes.csv", "Gene stable ID,Gene name,Gene type\nENSG01.7,ABC,protein_coding\nENSG02.1,NA,lincRNA\n"),
+        (
+            "genes.gtf",
+            '#!build\n1\th\tgene\t1\t9\t.\t+\t.\tgene_id "ENSG01"; gene_name "ABC"; gene_type "protein_coding";\n'
+            '1\th\tgene\t1\t9\t.\t+\t.\tgene_id "ENSG02"; gene_name "NA"; gene_type "lncRNA";\n',
+        ),
+    ],
+    ids=["table", "GTF"],
+)
+@pytest.mark.parametrize("ids", [{"GENE1": "ENSG01.3", "GENE2": "ENSG02"}, {"GENE1": "ABC", "GENE2": "NA"}])
+def test_annotation_joins_by_id_or_symbol(tmp_path, plain, groups, name, text, ids):
+    (tmp_path / name).write_text(text)
+    data = load(plain.head(3).rename(index=ids), samples=groups, annotation=tmp_path / name)
+    assert data.genes.to_numpy().tolist() == [["mRNA", "ABC"], ["lncRNA", "NA"], [None, None]]
+    assert data.notes == ["1 of 3 genes are not in the annotation."]
+
+
+def test_annotation_of_other_genes_is_refused(plain, groups):
+    with pytest.raises(DebenchError, match="none of the genes"):
+        load(plain, samples=groups, annotation=pd.DataFrame({"gene": ["x"], "biotype": ["lncRNA"]}))
