@@ -11,10 +11,11 @@ papers: $(INSTALLED)  ## The book with every page; downloads the real datasets
 	$(BIN)/debench book --papers
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 -rs
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile -rs
 
 record: $(INSTALLED)  ## Compute book/results again; takes hours, and resumes
 	$(BIN)/debench record
+	$(BIN)/python docs/figure.py
 
 bench: $(INSTALLED)-bench  ## Speed against R and the Python ports
 	$(BIN)/python -m benchmarks

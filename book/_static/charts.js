@@ -10,6 +10,7 @@
       config[guide] = { ...config[guide], labelColor: ink, titleColor: ink };
     }
     config.title = { ...config.title, color: ink, subtitleColor: ink };
+    config.text = { ...config.text, color: ink };
     spec.background = "transparent";
     return spec;
   }
@@ -40,13 +41,16 @@
     (spec.vconcat ?? spec.concat ?? []).forEach((child) => limitColumns(child, columns));
   }
 
-  function narrowPanels(spec, excess, columns) {
-    for (const panel of panels(spec)) {
-      const layers = [panel, ...(panel.layer ?? [])];
-      const width = layers.find((layer) => layer.width)?.width ?? spec.config.view?.continuousWidth;
-      if (typeof width !== "number") continue;
-      layers.forEach((layer) => delete layer.width);
-      panel.width = Math.max(Math.min(width, NARROWEST_PANEL), width - excess / columns);
+  function narrowPanels(spec, room, excess) {
+    const layers = (panel) => [panel, ...(panel.layer ?? []).flatMap(layers)];
+    const widthOf = (panel) => layers(panel).find((layer) => layer.width)?.width ?? spec.config.view.continuousWidth;
+    const sized = panels(spec).filter((panel) => typeof widthOf(panel) === "number");
+    const widest = Math.max(...sized.map(widthOf));
+    const sideBySide = spec.vconcat ? 1 : Math.max(1, Math.floor((room + excess - AXIS_ROOM) / widest));
+    const limit = Math.max(NARROWEST_PANEL, widest - excess / sideBySide);
+    for (const panel of sized.filter((panel) => widthOf(panel) > limit)) {
+      layers(panel).forEach((layer) => delete layer.width);
+      panel.width = limit;
     }
   }
 
@@ -81,8 +85,7 @@
     }
     let over = await excess();
     if (over > 0) {
-      const columns = spec.columns ?? spec.hconcat?.length ?? spec.encoding?.facet?.columns ?? 1;
-      narrowPanels(spec, over + 2, columns);
+      narrowPanels(spec, room, over + 2);
       over = await excess();
     }
     // What is still a little too wide shrinks; what is much too wide scrolls.
@@ -100,6 +103,7 @@
         chart.dataset.state = chart.clientWidth ? "drawn" : "folded";
       } catch (error) {
         chart.dataset.state = "failed";
+        chart.append(`This chart could not be drawn: ${error.message}`);
         console.error(error);
       }
     }

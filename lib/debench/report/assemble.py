@@ -18,6 +18,7 @@ from debench.errors import DebenchError
 from debench.paths import project_path
 from debench.report import signals
 from debench.report.page_cache import digest_folders, installed_versions
+from debench.report.publish import without_tags
 
 _MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
 _PAGE_LINK = re.compile(r'<a (?:class="reference external" )?href="([\w-]+\.html)(?:#[^"]*)?">(.*?)</a>', re.DOTALL)
@@ -44,7 +45,7 @@ def _write_sources(book: Path, sources: Mapping[str, str], contents: Mapping[str
     shutil.copytree(project_path("book/_static"), book / "_static")
     shutil.copy(project_path("book/references.bib"), book)
     config = yaml.safe_load(project_path("book/_config.yml").read_bytes())
-    config["title"] = title or config["title"]
+    config["title"] = without_tags(title) or config["title"]
     for name, text in {**sources, "_config.yml": yaml.safe_dump(config), "_toc.yml": yaml.safe_dump(contents)}.items():
         (book / name).write_text(text, encoding="utf-8")
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import altair as alt
 import pandas as pd
 
-from debench import methods
+from debench.methods import get_pipeline
 from debench.report.theme import FAMILY_COLORS, INK
 
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
@@ -17,7 +17,7 @@ _DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3], [12, 3], [1, 4], [4, 6], [8, 2,
 def with_pipelines(frame: pd.DataFrame, column: str = "pipeline") -> pd.DataFrame:
     """The table with each pipeline's `label` and `family` added."""
     names = frame[column].astype(str)
-    known = {name: methods.get_pipeline(name) for name in names.unique()}
+    known = {name: get_pipeline(name) for name in names.unique()}
     return frame.assign(
         label=names.map({name: pipeline.label for name, pipeline in known.items()}),
         family=names.map({name: pipeline.family for name, pipeline in known.items()}),
@@ -27,7 +27,7 @@ def with_pipelines(frame: pd.DataFrame, column: str = "pipeline") -> pd.DataFram
 def _families(names: Iterable[str]) -> dict[str, str]:
     """Label to family, with the members of a family side by side."""
     order = list(FAMILY_COLORS)
-    pipelines = sorted(map(methods.get_pipeline, names), key=lambda pipeline: order.index(pipeline.family))
+    pipelines = sorted(map(get_pipeline, names), key=lambda pipeline: order.index(pipeline.family))
     return {pipeline.label: pipeline.family for pipeline in pipelines}
 
 
@@ -74,12 +74,15 @@ def family_color(
     return alt.Color(f"{field}:N", scale=scale, title=title, **options)
 
 
-def nominal_line(level: float, axis: Literal["x", "y"] = "y") -> alt.Chart:
-    """A dashed rule at the promised error rate. It takes its data from the chart it is layered on."""
-    rule = alt.Chart().mark_rule(strokeDash=[5, 4], color=INK, strokeWidth=1.5)
-    position: dict[str, Any] = {axis: alt.datum(level)}
-    # One rule a panel, not one a row.
-    return rule.transform_aggregate(rows="count()").encode(**position)
+def nominal_line(level: float | str, axis: Literal["x", "y"] = "y") -> alt.Chart:
+    """A dashed rule at the promised error rate, or at the value of the control of that name.
+
+    It takes its data from the chart it is layered on.
+    """
+    # Aggregated, to give one rule a panel and not one a row.
+    rule = alt.Chart().transform_aggregate(rows="count()").mark_rule(strokeDash=[5, 4], color=INK, strokeWidth=1.5)
+    position: dict[str, Any] = {axis: "level:Q" if isinstance(level, str) else alt.datum(level, type="quantitative")}
+    return rule.transform_calculate(level=str(level)).encode(**position)
 
 
 def intervals(base: alt.Chart, low: str, high: str, axis: Literal["x", "y"] = "y") -> alt.Chart:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,6 +15,7 @@ import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import ensure_event_loop
 from loky import cpu_count
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
@@ -28,24 +30,73 @@ logging.getLogger("papermill").addHandler(logging.NullHandler())
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", signals.WORKERS), "1")
 
 
-def _kernel_manager(environment: Mapping[str, str], sockets: str) -> type[AsyncKernelManager]:
-    class OwnKernel(AsyncKernelManager):
-        """A kernel of this very Python, whatever kernel the user has installed as "python3"."""
-
-        def __init__(self, **options: Any) -> None:
-            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
-            if os.name == "posix":  # Kernels that start together can race for a TCP port.
-                self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
-
-        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options, env={**os.environ, **environment})
-
-    return OwnKernel
+def run_page(page: Page, environment: Mapping[str, str]) -> NotebookNode:
+    """The executed notebook. Its progress bars go to the terminal."""
+    ((_, notebook),) = run_pages([page], environment)
+    return notebook
 
 
-def run_page(page: Page, environment: Mapping[str, str], *, progress: bool = True) -> NotebookNode:
-    """The executed notebook. `progress` forwards the kernel's progress bars to the terminal."""
-    with TemporaryDirectory() as sockets:
+def run_pages(pages: Sequence[Page], environment: Mapping[str, str]) -> Iterator[tuple[Page, NotebookNode]]:
+    """Run pages side by side, one a core, and yield each as it ends. The first failure stops the others."""
+    alone = len(pages) < 2
+    if not alone:
+        _compile_kernels()
+        environment = {**environment, **_ONE_THREAD}
+    kernels = _Kernels()
+    pool = ThreadPoolExecutor(_workers())
+    try:
+        running = {pool.submit(_execute, page, environment, kernels, progress=alone): page for page in pages}
+        with tqdm(as_completed(running), "Running pages", len(pages), unit="page", disable=alone) as finished:
+            for done in finished:
+                yield running[done], done.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        kernels.stop()
+        pool.shutdown()
+
+
+def _workers() -> int:
+    asked = os.environ.get(signals.WORKERS) or str(cpu_count())
+    if not asked.isdecimal() or int(asked) < 1:
+        raise DebenchError(f"{signals.WORKERS} must be a whole number of 1 or more, not {asked!r}.")
+    return int(asked)
+
+
+class _Kernels:
+    """Starts the kernels of one build, and can stop them: they do not hear the terminal's Ctrl-C."""
+
+    def __init__(self) -> None:
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._stopped = False
+
+    def manager(self, environment: Mapping[str, str], sockets: str) -> type[AsyncKernelManager]:
+        kernels = self
+
+        class OwnKernel(AsyncKernelManager):
+            """A kernel of this very Python, whatever kernel the user has installed as "python3"."""
+
+            def __init__(self, **options: Any) -> None:
+                super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+                if os.name == "posix":  # Kernels that start together can race for a TCP port.
+                    self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
+
+            async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+                await super().start_kernel(**options, env={**os.environ, **environment})
+                kernels._processes.append(self.provisioner.process)  # type: ignore[union-attr]
+                if kernels._stopped:
+                    kernels.stop()
+
+        return OwnKernel
+
+    def stop(self) -> None:
+        self._stopped = True
+        for process in self._processes:
+            process.terminate()
+
+
+def _execute(page: Page, environment: Mapping[str, str], kernels: _Kernels, *, progress: bool) -> NotebookNode:
+    # Jupyter makes an event loop for this thread, and would never close it.
+    with TemporaryDirectory() as sockets, closing(ensure_event_loop()):
         try:
             return papermill.execute_notebook(
                 nbformat.read(page.notebook, as_version=4),
@@ -56,7 +107,7 @@ def run_page(page: Page, environment: Mapping[str, str], *, progress: bool = Tru
                 progress_bar=False,
                 start_timeout=300,
                 stderr_file=sys.stderr if progress else None,
-                kernel_manager_class=_kernel_manager({**environment, signals.COMMAND: page.command}, sockets),
+                kernel_manager_class=kernels.manager({**environment, signals.COMMAND: page.command}, sockets),
             )
         except papermill.PapermillExecutionError as error:
             cause = " ".join(error.evalue.split())
@@ -65,21 +116,6 @@ def run_page(page: Page, environment: Mapping[str, str], *, progress: bool = Tru
             raise DebenchError(f"Page {page.name}: {cause}") from None
         except DeadKernelError:
             raise DebenchError(f"Page {page.name}: its kernel died, perhaps for lack of memory.") from None
-
-
-def run_pages(pages: Sequence[Page], environment: Mapping[str, str]) -> Iterator[tuple[Page, NotebookNode]]:
-    """Run pages side by side, one a core, and yield each as it ends. The first failure stops those not yet begun."""
-    if len(pages) < 2:
-        yield from ((page, run_page(page, environment)) for page in pages)
-        return
-    _compile_kernels()
-    pool = ThreadPoolExecutor(int(os.environ.get(signals.WORKERS) or cpu_count()))
-    try:
-        running = {pool.submit(run_page, page, {**environment, **_ONE_THREAD}, progress=False): page for page in pages}
-        for done in tqdm(as_completed(running), "Running pages", len(pages), unit="page"):
-            yield running[done], done.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _compile_kernels() -> None:

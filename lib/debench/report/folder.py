@@ -30,9 +30,13 @@ class OutputFolder:
         self._ledger = self.private / "written"
         self._written = set(self._ledger.read_text().split()) if self._ledger.exists() else set()
 
+    def is_foreign(self, relative: str | Path) -> bool:
+        """Whether something is there that debench did not write."""
+        return os.path.lexists(self.root / relative) and not self._is_ours(relative)
+
     def check(self, relative: str | Path) -> None:
         """Refuse if writing this file would replace someone else's."""
-        if os.path.lexists(self.root / relative) and not self._is_ours(relative):
+        if self.is_foreign(relative):
             raise DebenchError(
                 f"{self.root / relative} was not written by debench, or was edited since. "
                 "Move it away or choose another output folder."

@@ -4,6 +4,7 @@ import json
 import re
 from copy import deepcopy
 from html import escape
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -16,6 +17,11 @@ from debench.report.prose import as_text
 _PARAMETER_TAGS = {"parameters", "injected-parameters"}
 
 
+def without_tags(title: str) -> str:
+    """A title that is safe where the theme copies it into a page unescaped."""
+    return title.translate(str.maketrans('<>"', "‹›”"))
+
+
 def publish(page: Page, executed: NotebookNode) -> tuple[str, dict[str, str]]:
     """The notebook as the book shows it, and its downloads by relative path."""
     notebook = deepcopy(executed)
@@ -24,18 +30,21 @@ def publish(page: Page, executed: NotebookNode) -> tuple[str, dict[str, str]]:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     downloads = {f"{page.name}.ipynb": nbformat.writes(notebook)}
-    show_code = page.notebook.stem.startswith("lesson")
+    # Where the answer should come first, what ran and on which data goes to the foot of the page.
+    notebook.cells.sort(key=lambda cell: "opening-last" in cell.metadata.get("tags", ()))
+    is_lesson = page.notebook.stem.startswith("lesson")
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.metadata = {"tags": _tags(cell, show_code)}
+            cell.metadata = _display_metadata(cell, is_lesson)
             for output in cell.outputs:
                 _embed(output, page.name, downloads)
+    notebook.cells = _with_one_fold_a_run(notebook.cells)
     notebook.metadata.pop("papermill", None)
     return nbformat.writes(notebook), downloads
 
 
 def _set_title(notebook: NotebookNode, title: str | None, fallback: str) -> None:
-    heading = f"# {as_text(title or fallback)}"
+    heading = f"# {as_text(without_tags(title or fallback))}"
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and cell.source.startswith("# "):
             if title:
@@ -44,23 +53,41 @@ def _set_title(notebook: NotebookNode, title: str | None, fallback: str) -> None
     notebook.cells.insert(0, nbformat.v4.new_markdown_cell(heading))
 
 
-def _tags(cell: NotebookNode, show_code: bool) -> list[str]:
+def _display_metadata(cell: NotebookNode, is_lesson: bool) -> dict[str, Any]:
     """How the book shows a cell's code: not at all, folded, or open."""
     tags = set(cell.metadata.get("tags", ()))
     if tags & _PARAMETER_TAGS:
-        return ["remove-cell"]  # The opening lists the values in force.
+        return {"tags": ["remove-cell"]}  # The opening lists the values in force.
     if "solution" in tags:
-        return ["hide-cell", "solution"]
-    if not (show_code or "show-input" in tags or "remove-input" in tags):
-        tags.add("hide-input")
-    return sorted(tags)
+        prompts = {"code_prompt_show": "Show the solution", "code_prompt_hide": "Hide the solution"}
+        return {"tags": ["hide-cell", "solution"], "mystnb": prompts}
+    kinds = {kind for output in cell.outputs for kind in output.get("data", ())}
+    if tags & {"show-input", "remove-input", "hide-input"}:
+        return {"tags": sorted(tags)}
+    if is_lesson and kinds == {"text/markdown"}:
+        return {"tags": ["remove-input"]}  # It only words a result.
+    # A lesson's working is there to be read; how its figures are drawn is not.
+    is_working = is_lesson and signals.CHART not in kinds and "report.start(" not in cell.source
+    return {"tags": [] if is_working else ["hide-input"]}
+
+
+def _with_one_fold_a_run(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Join neighbouring cells of folded code, which would otherwise stack up their "Show code" lines."""
+    joined: list[NotebookNode] = []
+    for cell in cells:
+        if joined and cell.metadata.get("tags") == joined[-1].metadata.get("tags") == ["hide-input"]:
+            joined[-1].source += f"\n\n{cell.source}"
+            joined[-1].outputs += cell.outputs
+        else:
+            joined.append(cell)
+    return joined
 
 
 def _embed(output: NotebookNode, page: str, downloads: dict[str, str]) -> None:
     data = output.get("data", {})
     if signals.CHART in data:
         # With "<" escaped, no name in the data can close the script element.
-        spec = json.dumps(data[signals.CHART], separators=(",", ":")).replace("<", "\\u003c")
+        spec = json.dumps(data[signals.CHART], separators=(",", ":"), sort_keys=True).replace("<", "\\u003c")
         chart = f'<div class="debench-chart tex2jax_ignore"><script type="application/json">{spec}</script></div>'
         output.data = {"text/html": chart}
     elif signals.DOWNLOAD in data:

@@ -1,6 +1,7 @@
 """Copies of the lessons for students: no solutions, and a seed of their own."""
 
 import re
+import warnings
 from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 
-from debench.errors import DebenchError
+from debench.errors import DebenchError, DebenchWarning
 from debench.paths import project_path
 from debench.report.folder import OutputFolder
 from debench.report.tables import to_tsv
@@ -26,7 +27,11 @@ def write_student_copies(names: Iterable[str], out: str | Path, *, seed: int = 0
         for lesson in sorted(project_path("notebooks").glob("lesson*.ipynb"))
     }
     folder = OutputFolder(out)
-    folder.write_all({**files, Path("seeds.tsv"): to_tsv(students)})
+    if worked_in := [path for path in files if folder.is_foreign(path)]:
+        message = f"Notebooks that have been worked in are left as they are: {', '.join(map(str, worked_in))}."
+        warnings.warn(message, DebenchWarning, stacklevel=2)
+    untouched = {path: text for path, text in files.items() if path not in worked_in}
+    folder.write_all({**untouched, Path("seeds.tsv"): to_tsv(students)})
     return folder.root
 
 

@@ -13,6 +13,7 @@ from debench.report import signals
 
 # A spreadsheet would run such text as a formula. A lone sign, as for a strand, is harmless.
 _FORMULA = re.compile(r"^(?=\s*[=+@-].)", re.DOTALL)
+_LONGEST_NAME = 24
 
 
 def _with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
@@ -58,7 +59,9 @@ def _html(frame: pd.DataFrame, caption: str, formats: Mapping[str, str], links: 
             text = escape(_cell_text(row[i], formats.get(name)))
             if name in links and isinstance(target := row[frame.columns.get_loc(links[name])], str):
                 text = f'<a href="{escape(target)}">{text}</a>'
-            cells.append(f"<td{align[i]}>{text}</td>")
+            # Only sentences wrap, so that a narrow screen does not break names in two.
+            style = ' class="sentence"' if len(str(row[i])) > _LONGEST_NAME else ""
+            cells.append(f"<td{align[i] or style}>{text}</td>")
         body.append(f"<tr>{''.join(cells)}</tr>")
     title = f'<p class="debench-caption">{escape(caption)}</p>' if caption else ""
     grid = f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table>"
