@@ -53,9 +53,9 @@ class Normalized:
         return len(self.values) - 2
 
     def of_genes(self, genes: Integers | Mask) -> "Normalized":
-        """Some of the genes, in libraries of the same size."""
+        """A copy of some of the genes, in libraries of the same size."""
         part = replace(self, values=take_genes(self.values, genes), memo={})
-        part.library_sizes = self.library_sizes
+        part.counts, part.library_sizes = take_genes(self.counts, genes), self.library_sizes
         return part
 
     def scaled(self) -> Floats:
@@ -145,9 +145,8 @@ class Comparison:
     def normalized(self, normalizer: str | None) -> Normalized:
         """The table after a normalizer; `None` leaves it as it is, for methods that bring their own."""
         if normalizer not in self._normalized:
-            values, factors = self.counts, np.ones(len(self.counts))
-            if normalizer is not None:
-                values, factors = get_normalizer(normalizer).apply(self.counts, self.seed)
+            untouched = self.counts, np.ones(len(self.counts))
+            values, factors = get_normalizer(normalizer).apply(self.counts, self.seed) if normalizer else untouched
             transformed = values is not self.counts
             self._normalized[normalizer] = Normalized(values, factors, self.n_baseline, self.seed, transformed)
         return self._normalized[normalizer]

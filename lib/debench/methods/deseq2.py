@@ -54,7 +54,7 @@ def _fit(table: Normalized) -> _WaldFit:
     distances = cooks_distances(table, np.exp(log_rates), information, dispersion)
     changed, cleaned = replace_outliers(table, distances)
     lfc[changed] = z[changed] = genes.mean[changed] = 0  # stands for the genes whose only reads were outliers
-    has_reads = cleaned.values.max(axis=0) > 0
+    has_reads = cleaned.counts.max(axis=0) > 0
     if has_reads.any():
         changed, cleaned = changed[has_reads], cleaned.of_genes(has_reads)
         refitted = fit_gene_dispersions(cleaned)

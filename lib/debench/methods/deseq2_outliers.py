@@ -1,7 +1,5 @@
 """DESeq2's handling of outlying counts: Cook's distance, then replacement or no p-value."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy import special
 
@@ -27,8 +25,8 @@ def _robust_dispersions(table: Normalized) -> Floats:
     variance, total = np.zeros(table.values.shape[1]), np.zeros(table.values.shape[1])
     for group in table.groups:
         scaled = table.counts[group] / table.size_factors[group, None]
-        size, total = len(scaled), total + scaled.sum(axis=0)
-        if size >= JUDGED_FROM:
+        total += scaled.sum(axis=0)
+        if (size := len(scaled)) >= JUDGED_FROM:
             trim, consistency = (1 / 3, 2.04) if size == 3 else (1 / 4, 1.86) if size < 24 else (1 / 8, 1.51)
             scaled = by_gene(scaled)
             scaled -= trimmed_mean(scaled, trim)[:, None]
@@ -70,9 +68,10 @@ def replace_outliers(table: Normalized, distances: Floats) -> tuple[Integers, No
     """The genes with an outlier in a large group, and their counts with the trimmed mean in its place."""
     outlying = (distances > cooks_cutoff(table)) & (replicates(table) >= REPLACED_FROM)[:, None]
     genes = np.flatnonzero(outlying.any(axis=0))
-    counts, sizes = take_genes(table.counts, genes), table.size_factors[:, None]
-    typical = np.floor(trimmed_mean(by_gene(counts / sizes), 0.2) * sizes)
-    return genes, replace(table, values=np.where(take_genes(outlying, genes), typical, counts), memo={})
+    cleaned, sizes = table.of_genes(genes), table.size_factors[:, None]
+    typical = np.floor(trimmed_mean(by_gene(cleaned.counts / sizes), 0.2) * sizes)
+    np.copyto(cleaned.counts, typical, where=take_genes(outlying, genes))
+    return genes, cleaned
 
 
 def untestable_genes(table: Normalized, distances: Floats) -> Mask:

@@ -24,7 +24,7 @@ def noise_test(table: Normalized) -> Result:
     values = np.where(table.counts > 0, table.counts, 0.5) / factors[:, None]
     centre = values.mean(axis=0)
     if len(values) >= _PERMUTABLE_FROM:
-        labellings = permuted_labels(table.in_other_group, _RESAMPLINGS, rng)
+        labellings = permuted_labels(table.in_other_group, _RESAMPLINGS, table.seed)
         noise = np.concatenate([_signal(*_moments(values, centre, labels)) for labels in labellings])
     else:
         noise = _pooled_noise(by_gene(values), table.n_baseline, rng)

@@ -10,6 +10,7 @@ from debench.stats.permutation import permuted_labels
 from debench.stats.splines import fit_natural_spline, quantile_knots
 
 _BINS, _PERMUTATIONS, _FEWEST_GENES = 10, 100, 50
+_SEED_IN_R = 10
 
 
 def score_test(table: Normalized, *, least_sum: float = 1, least_mean: float = 0.01) -> Result:
@@ -25,7 +26,7 @@ def score_test(table: Normalized, *, least_sum: float = 1, least_mean: float = 0
     inverse_depth = 1 / goodness_of_fit_depth(counts)
     baseline, other = (inverse_depth[group] @ counts[group] / len(counts[group]) for group in table.groups)
 
-    labels = permuted_labels(table.in_other_group, _PERMUTATIONS, np.random.default_rng(table.seed))
+    labels = permuted_labels(table.in_other_group, _PERMUTATIONS, _SEED_IN_R + table.seed)
     scores = _score_statistics(_power_transform(counts, totals[tested]), np.vstack([table.in_other_group, labels]))
     with np.errstate(divide="ignore"):
         return Result(np.log2(other / baseline), scores[0], *_plug_in_fdr(scores[0], scores[1:])).among(

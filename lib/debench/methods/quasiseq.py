@@ -48,9 +48,6 @@ def _fold_change(table: Normalized, rates: Floats, dispersion: Floats) -> Floats
     weights = fitted_means(table, rates)
     weights /= 1 + dispersion * weights
     information = np.minimum(*(weights[group].sum(axis=0) for group in table.groups))
-    reduced = [  # the adjusted score has no root once the dispersion is twice the group's size
-        fit_rates(table.counts[g], table.library_sizes[g], dispersion.clip(max=g.stop - g.start), reduce_bias=True)
-        for g in table.groups
-    ]
+    reduced = [fit_rates(table.counts[g], table.library_sizes[g], dispersion, reduce_bias=True) for g in table.groups]
     baseline, other = np.where(2 * information * _TOLERATED_BIAS < 1, reduced, rates)
     return np.log2(other / baseline)

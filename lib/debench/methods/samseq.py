@@ -22,7 +22,7 @@ def resampled_rank_test(table: Normalized) -> Result:
     baseline, other = (median(by_gene(scaled[group])) + 1e-8 for group in table.groups)
     ranks = mean_resampled_ranks(scaled, _RESAMPLINGS, rng)
     ranks -= (samples + 1) / 2
-    labels = np.vstack([table.in_other_group, permuted_labels(table.in_other_group, _PERMUTATIONS, rng)])
+    labels = np.vstack([table.in_other_group, permuted_labels(table.in_other_group, _PERMUTATIONS, table.seed)])
     # Scores are whole multiples of half a rank over the resamplings. Rounding to those keeps ties exact.
     scores = labels @ ranks
     scores = np.rint(scores * (2 * _RESAMPLINGS), out=scores)

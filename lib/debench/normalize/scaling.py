@@ -117,7 +117,9 @@ def estimate_depth(counts: Floats) -> tuple[Floats, Mask]:
         if rounds_left:
             misfit = poisson_misfit(counts, totals, shares)
             ordered = np.sort(misfit)[:, None]
-            middling = (misfit >= sorted_quantile(ordered, 0.25)) & (misfit <= sorted_quantile(ordered, 0.75))
+            # Sparse genes tie at the quartiles, and the order of a sum must not split them.
+            low, high = sorted_quantile(ordered, 0.25) * (1 - 1e-12), sorted_quantile(ordered, 0.75) * (1 + 1e-12)
+            middling = (misfit >= low) & (misfit <= high)
     return shares, middling
 
 

@@ -23,7 +23,7 @@ def fit_rates(
 ) -> Floats:
     """Maximum likelihood rate of each gene, after adding `prior_counts` to the samples.
 
-    `reduce_bias` adds one half to the score, which is Firth's (1993) adjustment for a single log rate.
+    `reduce_bias` adjusts the score as Firth (1993) does, by half the ratio of observed to expected information.
 
     >>> fit_rates(np.array([[10.0], [30.0]]), np.array([1.0, 3.0]), 0.2)
     array([10.])
@@ -84,9 +84,13 @@ def _fit_rates(
                     exposure_slope[g] += weighted_size * size * damping
             unsettled = 0
             for g in range(len(rate)):
-                ratio = (reads[g] + bonus) / exposure[g]
-                slope = phi[g] * (ratio * exposure_slope[g] - reads_slope[g]) / exposure[g]
-                change = (ratio - rate[g]) / (1.0 - (min(slope, 0.75) if step else 0.0))
+                inverse = 1.0 / exposure[g]
+                ratio = reads[g] * inverse
+                slope = phi[g] * (ratio * exposure_slope[g] - reads_slope[g]) * inverse
+                observed_over_expected = 1.0 + phi[g] * (reads_slope[g] - rate[g] * exposure_slope[g]) * inverse
+                change = (ratio + bonus * observed_over_expected * inverse - rate[g]) / (
+                    1.0 - (min(slope, 0.75) if step else 0.0)
+                )
                 unsettled += abs(change) > 1e-4 * rate[g]
                 rate[g] = max(rate[g] + change, 0.1 * rate[g])
             if not unsettled:
