@@ -9,7 +9,7 @@ from typing import Any
 
 from debench.errors import DebenchError, DebenchWarning
 
-_DATA_OPTIONS = ("samples", "group_column", "groups", "baseline", "annotation")
+_DATA_OPTIONS = ("samples", "group_column", "groups", "baseline", "annotation", "counts_column", "layer")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -71,6 +71,8 @@ def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--groups", nargs=2, metavar=("BASELINE", "OTHER"), help="two groups out of several")
     parser.add_argument("--baseline", metavar="GROUP", help="fold changes are over this group (default: the first)")
     parser.add_argument("--annotation", metavar="FILE", help="each gene's biotype and symbol")
+    parser.add_argument("--counts-column", metavar="COLUMN", help="with one file a sample, the column of counts")
+    parser.add_argument("--layer", help="with AnnData, the layer of raw counts")
     parser.add_argument("--seed", type=int, default=0, help="for everything random (default: 0)")
 
 
@@ -88,7 +90,6 @@ def _data_options(arguments: argparse.Namespace) -> dict[str, Any]:
 def _compare(arguments: argparse.Namespace) -> Path:
     from debench.report.gene_table import write_gene_table
 
-    sys.path.append("")  # A pipeline named module:function may live in the working folder.
     options = _data_options(arguments)
     return write_gene_table(arguments.counts, arguments.pipeline, arguments.out, seed=arguments.seed, **options)
 

@@ -56,8 +56,24 @@ def _student_copy(lesson: Path, seed: int) -> str:
     notebook = nbformat.read(lesson, as_version=4)
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", ())
-        if "parameters" in tags:
+        if cell.cell_type == "markdown":
+            cell.source = _without_book_markup(cell.source)
+        elif "parameters" in tags:
             cell.source = re.sub(r"^seed = \d+", f"seed = {seed}", cell.source, flags=re.MULTILINE)
         elif "solution" in tags:
             cell.source, cell.metadata = "# Your answer", {}
     return nbformat.writes(notebook)
+
+
+def _without_book_markup(markdown: str) -> str:
+    """Outside the book, a link to one of its pages leads nowhere, and a citation shows as raw markup.
+
+    >>> _without_book_markup("See [the study](simulation-zhang.html) {cite:p}`assefa2018,li2020`.")
+    'See the study (Assefa 2018; Li 2020).'
+    """
+
+    def spelt_out(citation: re.Match[str]) -> str:
+        works = re.findall(r"([a-z]+)(\d{4})", citation[1])
+        return f"({'; '.join(f'{author.title()} {year}' for author, year in works)})"
+
+    return re.sub(r"\{cite:\w\}`(.*?)`", spelt_out, re.sub(r"\[([^]]*)\]\([\w-]+\.html\)", r"\1", markdown))
