@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from debench.errors import DebenchError, DebenchWarning
+from debench.report import signals
 
 _DATA_OPTIONS = ("samples", "group_column", "groups", "baseline", "annotation", "counts_column", "layer")
 
@@ -141,6 +142,8 @@ def _record(arguments: argparse.Namespace) -> str:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand and print what it wrote. Bad input gives one line on standard error, and status 1."""
     arguments = build_parser().parse_args(argv)
+    if argv is None:  # Only in a process of our own.
+        sys.modules.setdefault(signals.UNWANTED_IMPORT, None)  # type: ignore[arg-type]
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", DebenchWarning)

@@ -7,16 +7,18 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from hashlib import sha256
-from importlib.metadata import distribution
+from importlib.metadata import distribution, version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
 
+from debench.data import cache_folder
 from debench.errors import DebenchError
 from debench.paths import project_path
 from debench.report import signals
+from debench.report.folder import write_atomically
 from debench.report.page_cache import digest_folders, installed_versions
 from debench.report.publish import without_tags
 
@@ -50,12 +52,20 @@ def _write_sources(book: Path, sources: Mapping[str, str], contents: Mapping[str
         (book / name).write_text(text, encoding="utf-8")
 
 
-def _write_scripts(static: Path) -> None:
-    import vl_convert
+def _vega_script() -> Path:
+    """Vega, Vega-Lite and Vega-Embed in one file. Bundling takes a second, so it is kept."""
+    script = cache_folder() / f"vega-lite-{signals.VEGA_LITE_VERSION}-by-{version('vl-convert-python')}.js"
+    if not script.exists():
+        import vl_convert
 
-    # In a function, or the bundle's top-level names collide with the theme's and every chart stays blank.
-    bundle = vl_convert.javascript_bundle(vl_version=signals.VEGA_LITE_VERSION)  # type: ignore[call-arg]
-    (static / "vega.js").write_text(f"(function () {{\n{bundle}\n}})();", encoding="utf-8")
+        bundle = vl_convert.javascript_bundle(vl_version=signals.VEGA_LITE_VERSION)  # type: ignore[call-arg]
+        # In a function, or the bundle's top-level names collide with the theme's and every chart stays blank.
+        write_atomically(script, f"(function () {{\n{bundle}\n}})();".encode())
+    return script
+
+
+def _write_scripts(static: Path) -> None:
+    shutil.copy(_vega_script(), static / "vega.js")
     # jupyter-book loads every .js file under _static on every page; MathJax is only for pages with maths.
     (static.parent / "_extra/_static").mkdir(parents=True)
     shutil.copy(str(distribution("sphinx-mathjax-offline").locate_file(_MATHJAX)), static.parent / "_extra/_static")
@@ -63,7 +73,7 @@ def _write_scripts(static: Path) -> None:
 
 def _run_jupyter_book(book: Path) -> None:
     print("Assembling the pages", file=sys.stderr)
-    launch = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    launch = [sys.executable, "-c", f"{signals.QUICK_START}; from jupyter_book.cli.main import main; main()"]
     options = ["--warningiserror", "--keep-going", "--quiet"]
     run = subprocess.run([*launch, "build", book, *options], capture_output=True, text=True, cwd=book, check=False)
     if run.returncode:

@@ -106,6 +106,7 @@ def _execute(page: Page, environment: Mapping[str, str], kernels: _Kernels, *, p
                 language="python",
                 progress_bar=False,
                 start_timeout=300,
+                extra_arguments=[f"--IPKernelApp.exec_lines={signals.QUICK_START}", "--HistoryManager.enabled=False"],
                 stderr_file=sys.stderr if progress else None,
                 kernel_manager_class=kernels.manager({**environment, signals.COMMAND: page.command}, sockets),
             )

@@ -11,3 +11,8 @@ WORKERS = "DEBENCH_WORKERS"  # processes that a sweep may use
 CHART = "application/vnd.vegalite.v5+json"
 DOWNLOAD = "text/tab-separated-values"
 VEGA_LITE_VERSION = "5.20"
+
+# JupyterLab installs this optional checker of web addresses, and jsonschema then spends a second importing it, in
+# every process. Nothing that builds a page needs it.
+UNWANTED_IMPORT = "rfc3987_syntax"
+QUICK_START = f"__import__('sys').modules.setdefault({UNWANTED_IMPORT!r}, None)"

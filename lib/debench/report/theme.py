@@ -26,13 +26,14 @@ _TEXT = {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": 500}
 _CONFIG: Any = {
     "font": "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif",
     "view": {"continuousWidth": 480, "continuousHeight": 260, "stroke": None},
+    "facet": {"spacing": 30},
     "mark": {"color": PALETTE[0]},
     "rule": {"color": INK},
     "text": {"color": INK},
     "point": {"filled": True, "size": 55},
     "axis": {**_TEXT, "gridColor": INK, "gridOpacity": 0.18, "domainColor": INK, "tickColor": INK, "labelLimit": 200},
     "header": {**_TEXT, "labelFontSize": 12, "labelFontWeight": 600},
-    "legend": {**_TEXT, "orient": "bottom", "columns": 4, "labelLimit": 220, "symbolLimit": 60, "symbolOpacity": 1},
+    "legend": {**_TEXT, "orient": "bottom", "columns": 5, "labelLimit": 220, "symbolLimit": 60, "symbolOpacity": 1},
     "title": {"anchor": "start", "fontSize": 13, "fontWeight": 600, "offset": 10},
     "range": {"category": PALETTE},
 }
