@@ -6,8 +6,9 @@ import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+from signal import SIGTERM
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -91,6 +92,9 @@ class _Kernels:
     def stop(self) -> None:
         self._stopped = True
         for process in self._processes:
+            if os.name == "posix" and process.poll() is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, SIGTERM)  # A kernel leads a group, which has its sweep's workers too.
             process.terminate()
 
 
