@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+
 from debench.data import Dataset
 from debench.simulate import Source
 

@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+
 from debench.simulate.local_fdr import local_fdr, null_share
 
 ANSWERS = pd.read_csv(Path(__file__).with_name("fdrtool_answers.tsv"), sep="\t")

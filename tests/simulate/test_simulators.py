@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from debench import DebenchError
 from debench.simulate import MockGroups, NegativeBinomial, RealGroups, Selection, SimSeq, Source, ThinnedSignal
 from debench.simulate.model_fit import common_dispersion

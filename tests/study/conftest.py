@@ -1,5 +1,6 @@
-import debench
 import pytest
+
+import debench
 
 
 @pytest.fixture(autouse=True)

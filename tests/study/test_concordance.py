@@ -1,11 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+
 from debench import DebenchError
 from debench.data import Dataset
 from debench.study.concordance import agreement, cluster, comparable, jaccard, rand_index, run_tools
 from debench.study.genes import groups_with_reads, has_outlier, prepare, strata
-from scipy import stats
 
 MISSING = np.full(3, np.nan)
 

@@ -5,11 +5,12 @@ import time
 from contextlib import ExitStack
 
 import pytest
+from pandas.testing import assert_frame_equal
+
 from debench import DebenchError
 from debench.simulate import SimSeq
 from debench.study import executors, sweep
 from debench.study.executors import DaskCluster, LocalProcesses
-from pandas.testing import assert_frame_equal
 
 SMALL = SimSeq(n_per_group=4, de_share=0.1, max_genes=200)
 

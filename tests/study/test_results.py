@@ -1,11 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+
 from debench import DebenchError
 from debench.methods import Comparison, get_pipeline
 from debench.simulate import MockGroups, Source, ThinnedSignal
 from debench.study import Scoring, sweep
-from scipy import stats
 
 SIGNAL = ThinnedSignal(n_per_group=6, de_share=0.2, max_genes=400)
 

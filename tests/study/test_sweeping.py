@@ -9,11 +9,12 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from pandas.testing import assert_frame_equal
+
 from debench import DebenchError, DebenchWarning
 from debench.simulate import Selection, SimSeq, grid
 from debench.study import Scoring, sweep, sweeping
 from debench.study.store import Store
-from pandas.testing import assert_frame_equal
 
 SMALL = SimSeq(n_per_group=4, de_share=0.1, max_genes=200)
 LONG_RUN = """

@@ -12,7 +12,6 @@ import altair as alt
 import pandas as pd
 
 from debench.report import charts
-from debench.report.theme import INK
 
 TITLES = {
     "any_false": "Chance of any false call",
@@ -45,18 +44,22 @@ def rate_lines(
     log_x: bool = False,
 ) -> alt.TopLevelMixin:
     """`y` against `x`, one line for each value of `series`. A click on the legend picks one out."""
+    # Series are set a little apart, so that their whiskers do not hide each other.
+    place = pd.factorize(table[series])[0]
+    table = table.assign(dodge=(place - place.max(initial=0) / 2) * min(3, 14 / max(table[series].nunique(), 1)))
+    dodge: Any = alt.ExprRef("datum.dodge")
     figure = _Figure(table, y, [x, series], panels, menus, titles, percent)
-    base = alt.Chart().encode(
-        x=figure.position(alt.X, x, log=log_x), y=figure.value_axis(alt.Y), color=figure.color(series)
-    )
     focus, opacity = charts.legend_focus(series)
-    base = base.encode(opacity=opacity)
+    base = alt.Chart().encode(
+        x=figure.position(x, log=log_x), y=figure.value_axis(alt.Y), color=figure.color(series), opacity=opacity
+    )
     layers = [
-        base.mark_line(strokeWidth=1.6),
-        base.mark_point().encode(shape=figure.shape(series), tooltip=figure.tooltip).add_params(focus),
+        base.mark_line(strokeWidth=1.6, xOffset=dodge),
+        base.mark_point(xOffset=dodge).encode(shape=figure.shape(series), tooltip=figure.tooltip).add_params(focus),
     ]
     if figure.has_intervals:
-        layers.insert(0, charts.intervals(base, f"{y}_low", f"{y}_high"))
+        whiskers = charts.intervals(base, f"{y}_low", f"{y}_high")
+        layers.insert(0, whiskers.mark_rule(strokeWidth=1.2, strokeOpacity=0.55, xOffset=dodge))
     if nominal is not None:
         layers.append(charts.nominal_line(nominal))
     return figure.finish(layers, title, height=230, margin=50)
@@ -81,7 +84,9 @@ def rate_dots(
     figure = _Figure(table, x, [rows, series or ("family" if by_family else rows)], panels, menus, titles, percent)
     base = alt.Chart().encode(
         x=figure.value_axis(alt.X, log=log),
-        y=alt.Y(f"{rows}:N", sort=_values(table[rows]), title=None, axis=alt.Axis(grid=True, ticks=False)),
+        y=alt.Y(
+            f"{rows}:N", sort=_values(table[rows]), title=None, axis=alt.Axis(grid=True, ticks=False, labelPadding=8)
+        ),
     )
     if series:
         base = base.encode(color=figure.color(series), yOffset=alt.YOffset(f"{series}:N", sort=_values(table[series])))
@@ -134,7 +139,12 @@ def heatmap(
     across, down = _values(table[x]), _values(table[y])
     across = down if set(across) == set(down) else across
     base = alt.Chart().encode(
-        x=alt.X(f"{x}:N", sort=across, title=None, axis=alt.Axis(labelAngle=-45, labelOverlap=False)),
+        x=alt.X(
+            f"{x}:N",
+            sort=across,
+            title=None,
+            axis=alt.Axis(labelAngle=0 if len(across) < 8 else -45, labelOverlap=False),
+        ),
         y=alt.Y(f"{y}:N", sort=down, title=None),
         tooltip=figure.tooltip,
     )
@@ -148,7 +158,7 @@ def heatmap(
         numbers = base.mark_text(fontSize=10, color="#1f2328").encode(text=alt.Text(f"{value}:Q", format=number_format))
         layers.append(numbers.transform_filter(f"isValid(datum.{value})"))
     height = min(24 * len(down), 460)
-    return figure.finish(layers, title, height=height, margin=max(130, _WIDTH - 60 * len(across)))
+    return figure.finish(layers, title, height=height, margin=max(130, _WIDTH - 110 * len(across)))
 
 
 def boxes(
@@ -176,20 +186,16 @@ def boxes(
 
 
 def p_histograms(table: pd.DataFrame, title: str, *, panels: str, menus: Menus) -> alt.TopLevelMixin:
-    """The densities of `SweepResults.p_histogram`, with the flat line that a calibrated test would give."""
-    figure = _Figure(table, "density", ["p_from", "p_to"], panels, menus, None, percent=False)
-    bars = (
-        alt.Chart()
-        .mark_rect(stroke=INK, strokeWidth=0.3)
-        .encode(
-            x=alt.X("p_from:Q", title="Raw p-value", axis=alt.Axis(tickCount=3)),
-            x2="p_to:Q",
-            y=alt.Y("density:Q", title="Density").scale(type="sqrt"),
-            y2=alt.datum(0),
-            tooltip=figure.tooltip,
-        )
-    )
-    return figure.finish([bars, charts.nominal_line(1.0)], title, height=130, margin=50)
+    """The densities of `SweepResults.p_histogram`, with the flat line that a calibrated test would give.
+
+    Every bin is drawn equally wide, or the narrow ones near 0, which matter most, could not be seen.
+    """
+    titles = {"p_to": "Raw p-value up to", "density": "Observed / expected"}
+    figure = _Figure(table, "density", ["p_to"], panels, menus, titles, percent=False)
+    across = alt.X("p_to:O", title=titles["p_to"], axis=alt.Axis(labelAngle=-90, labelFontSize=9))
+    up = alt.Y("density:Q", title=titles["density"], scale=alt.Scale(type="sqrt"))
+    bars = alt.Chart().mark_bar().encode(across, up, tooltip=figure.tooltip)
+    return figure.finish([bars, charts.nominal_line(1.0)], title, height=170, margin=50)
 
 
 def curves(
@@ -207,9 +213,8 @@ def curves(
 ) -> alt.TopLevelMixin:
     """Plain curves, such as distributions or trends. Each panel has its own horizontal scale."""
     figure = _Figure(table, y, [x, series], panels, None, titles, percent)
-    across = alt.X(f"{x}:Q", title=figure.title(x), scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=5))
-    if log_x:
-        across = across.scale(type="log", nice=False).axis(format=",~r", tickCount=5)
+    axis = alt.Axis(tickCount=4, format=",~r", grid=not log_x, labelFlush=False, labelSeparation=6)
+    across = alt.X(f"{x}:Q", title=figure.title(x), scale=_snug(log=log_x), axis=axis)
     dash = alt.StrokeDash(f"{series}:N", title=None, scale=alt.Scale(domain=_values(table[series])))
     line = alt.Chart().mark_line(strokeWidth=2, point={"size": 25} if points else False)
     line = line.encode(across, figure.value_axis(alt.Y), figure.color(series), dash, tooltip=figure.tooltip)
@@ -226,6 +231,11 @@ def tree(leaves: pd.DataFrame, branches: pd.DataFrame, title: str) -> alt.TopLev
     dots = ends.mark_point(size=80, opacity=1).encode(color=charts.family_color(families=leaves["family"]))
     names = ends.mark_text(align="right", dx=-10).encode(text="label:N")
     return alt.layer(lines, dots, names, title=title).properties(width=_WIDTH - 160, height=20 * len(leaves))
+
+
+def _snug(*, log: bool) -> alt.Scale:
+    """A scale that ends just beyond the data."""
+    return alt.Scale(type="log", nice=False, padding=14) if log else alt.Scale(zero=False, nice=False, padding=14)
 
 
 def _values(column: pd.Series) -> list[Any]:
@@ -267,18 +277,18 @@ class _Figure:
         ]
 
     def value_axis(self, channel: Any, *, log: bool = False) -> Any:
-        axis = alt.Axis(tickCount=5, format="%" if self._percent else ",~r")
+        axis = alt.Axis(tickCount=5, format="%" if self._percent else ",~r", labelFlush=False, labelSeparation=4)
         scale = alt.Scale(type="log") if log else alt.Scale()
         return channel(f"{self._value}:Q", title=self.title(self._value), axis=axis, scale=scale)
 
-    def position(self, channel: Any, column: str, *, log: bool) -> Any:
+    def position(self, column: str, *, log: bool) -> alt.X:
         values = _values(self._table[column])
         if self._table[column].dtype.kind not in "iuf":
             axis = alt.Axis(labelAngle=0 if sum(map(len, values)) < 24 else -40)
-            return channel(f"{column}:O", title=self.title(column), sort=values, axis=axis)
-        scale = alt.Scale(type="log" if log else "linear", zero=False, nice=False, padding=10)
+            return alt.X(f"{column}:O", title=self.title(column), sort=values, axis=axis)
+        scale = _snug(log=log)
         axis = alt.Axis(values=sorted(values) if len(values) <= 14 else alt.Undefined, format=",~r", labelOverlap=True)
-        return channel(f"{column}:Q", title=self.title(column), scale=scale, axis=axis)
+        return alt.X(f"{column}:Q", title=self.title(column), scale=scale, axis=axis)
 
     def color(self, series: str) -> alt.Color:
         if series == "label":
@@ -292,7 +302,7 @@ class _Figure:
 
     def finish(self, layers: Sequence[alt.Chart], title: str, *, height: int, margin: int) -> Any:
         # Only what is drawn goes into the page, and to no more digits than can be seen.
-        data = self._table[list(dict.fromkeys([*self._fields, self._value, *self._ends]))].round(6)
+        data = self._table.filter(dict.fromkeys([*self._fields, self._value, *self._ends, "dodge"])).round(6)
         chart: Any = alt.layer(*layers, data=data).properties(width=_WIDTH - margin, height=height)
         if self._panels and (count := data[self._panels].nunique()) > 1:
             columns = 2 if count in (2, 4) else 3

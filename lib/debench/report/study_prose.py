@@ -9,6 +9,7 @@ from debench.data import Dataset
 from debench.report.prose import note, say
 from debench.report.tables import table
 from debench.study import SweepResults
+from debench.study.estimates import Estimate
 
 
 def with_interval(row: Any, name: str, number_format: str = ".1%") -> str:
@@ -17,11 +18,7 @@ def with_interval(row: Any, name: str, number_format: str = ".1%") -> str:
     >>> with_interval({"fdr": 0.062, "fdr_low": 0.04, "fdr_high": 0.084}, "fdr")
     '6.2% (4.0% to 8.4%)'
     """
-    estimate, low, high = (row[f"{name}{end}"] for end in ("", "_low", "_high"))
-    if pd.isna(estimate):
-        return "n/a"
-    ends = "" if pd.isna(low) else f" ({low:{number_format}} to {high:{number_format}})"
-    return f"{estimate:{number_format}}{ends}"
+    return format(Estimate.of(row, name), number_format)
 
 
 def describe_sweep(results: SweepResults) -> None:
@@ -44,24 +41,24 @@ def describe_calls(results: SweepResults, nominal: float, group_sizes: Mapping[s
     """Say which samples and genes the tables were drawn from, and what counts as a call."""
     plan = results.plan
     groups = plan.selection.source_groups or group_sizes
+    min_lfc = plan.scoring.min_lfc
     genes = results.outcomes(nominal)["genes"].max()
     say(
-        "The samples are drawn from {groups}. A table has {genes:,} genes{subset}. A call needs q ≤ {nominal:g}{rule}.",
-        groups=[f"the {group_sizes[group]} of group {group}" for group in groups],
+        "The groups are drawn from {groups}. A table has {genes:,} genes{subset}. A call needs {rules}.",
+        groups=[f"the {group_sizes[group]} {group} samples" for group in groups],
         genes=genes,
         subset=", a random subset drawn afresh each time" if genes == plan.scenarios[0].max_genes else "",
-        nominal=nominal,
-        rule=f" and at least a {2**plan.scoring.min_lfc:.3g}-fold change" if plan.scoring.min_lfc else "",
+        rules=[f"q ≤ {nominal:g}", *([f"at least a {2**min_lfc:.3g}-fold change"] if min_lfc else [])],
     )
 
 
 def describe_table(whole: Dataset, used: Dataset) -> None:
     """Say how much of a dataset a page analyses, and what was assumed in reading it."""
+    total = len(whole.counts)
     say(
-        "This page uses {genes:,} of the table's {total:,} genes, and {groups}{subset}.",
-        genes=len(used.counts),
-        total=len(whole.counts),
-        groups=[f"{size} {group} samples" for group, size in used.group_sizes.items()],
+        "This page uses {genes} genes. Its samples are {groups}{subset}.",
+        genes=f"{len(used.counts):,} of the table's {total:,}" if len(used.counts) < total else f"all {total:,}",
+        groups=[f"{size} {group}" for group, size in used.group_sizes.items()],
         subset=f", a seeded choice from {len(whole.groups)}" if len(used.groups) < len(whole.groups) else "",
     )
     for assumption in whole.notes:

@@ -1,5 +1,7 @@
 """95% Monte Carlo intervals: how far a simulated rate may be from the one that endless repetitions would give."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
@@ -7,9 +9,9 @@ from scipy.special import stdtrit
 _Z = 1.959963984540054
 
 
-def mean_interval(mean: pd.Series, sd: pd.Series, n: pd.Series) -> tuple[pd.Series, pd.Series]:
+def mean_interval(mean: Any, sd: Any, n: Any) -> tuple[Any, Any]:
     """Student's t interval for a mean of `n` repetitions; missing if there is only one."""
-    half = stdtrit(n.where(n > 1) - 1, 0.975) * sd / np.sqrt(n)
+    half = stdtrit(np.where(n > 1, n - 1, np.nan), 0.975) * sd / np.sqrt(n)
     return mean - half, mean + half
 
 

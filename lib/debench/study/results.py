@@ -73,8 +73,8 @@ class SweepResults:
         repetitions = f"{sizes.min()}" if sizes.min() == sizes.max() else f"{sizes.min()} to {sizes.max()}"
         failed = int((self.cells["failure"] != "").sum())
         return (
-            f"Scenarios: {len(sizes)}. Repetitions of each: {repetitions}. Pipelines: {len(self.plan.pipelines)}. "
-            f"Of these {len(self.cells):,} analyses, {f'{failed:,}' if failed else 'none'} failed."
+            f"This sweep is {len(self.cells):,} analyses: {len(sizes)} scenarios × {repetitions} repetitions × "
+            f"{len(self.plan.pipelines)} pipelines. {f'{failed:,}' if failed else 'None'} failed."
             + (" All are read from the record that ships with the book, with no download." if self.recorded else "")
         )
 

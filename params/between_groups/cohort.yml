@@ -1,0 +1,3 @@
+title: "Calls between groups: synthetic cohort"
+order: 9
+dataset: cohort

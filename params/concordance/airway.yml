@@ -1,0 +1,3 @@
+title: "Concordance: airway cells"
+order: 1
+dataset: airway

@@ -1,0 +1,4 @@
+title: "Concordance: Bottomly mice"
+order: 7
+book: papers
+dataset: bottomly

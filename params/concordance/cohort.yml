@@ -1,0 +1,3 @@
+title: "Concordance: synthetic cohort"
+order: 2
+dataset: cohort

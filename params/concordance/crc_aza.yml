@@ -1,0 +1,4 @@
+title: "Concordance: azacitidine cell line"
+order: 6
+book: papers
+dataset: crc_aza

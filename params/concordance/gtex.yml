@@ -1,0 +1,4 @@
+title: "Concordance: GTEx brain"
+order: 4
+book: papers
+dataset: gtex

@@ -1,0 +1,4 @@
+title: "Concordance: nutlin cell line"
+order: 5
+book: papers
+dataset: nutlin

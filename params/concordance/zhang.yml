@@ -1,0 +1,4 @@
+title: "Concordance: Zhang tumours"
+order: 3
+book: papers
+dataset: zhang

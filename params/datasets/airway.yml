@@ -1,0 +1,3 @@
+title: "The data: airway cells"
+order: 1
+dataset: airway

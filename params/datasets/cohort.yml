@@ -1,0 +1,3 @@
+title: "The data: synthetic cohort"
+order: 2
+dataset: cohort

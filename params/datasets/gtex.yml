@@ -1,0 +1,4 @@
+title: "The data: GTEx brain"
+order: 4
+book: papers
+dataset: gtex

@@ -1,0 +1,4 @@
+title: "The data: lung tumours"
+order: 9
+book: papers
+dataset: lusc

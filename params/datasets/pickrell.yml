@@ -1,0 +1,4 @@
+title: "The data: Pickrell population"
+order: 10
+book: papers
+dataset: pickrell

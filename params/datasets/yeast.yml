@@ -1,0 +1,4 @@
+title: "The data: yeast"
+order: 11
+book: papers
+dataset: yeast

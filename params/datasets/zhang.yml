@@ -1,0 +1,4 @@
+title: "The data: Zhang tumours"
+order: 3
+book: papers
+dataset: zhang

@@ -1,0 +1,3 @@
+title: "False positives: synthetic cohort"
+order: 9
+dataset: cohort

@@ -1,0 +1,7 @@
+title: "False positives: Pickrell population"
+order: 3
+dataset: pickrell
+n_per_group: [5, 10, 15, 20, 25, 30]
+repetitions: 50
+max_genes: null
+source_groups: [female, male]

@@ -1,0 +1,4 @@
+title: "MAQC: two replicates"
+order: 1
+book: papers
+dataset: abrf

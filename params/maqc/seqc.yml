@@ -1,0 +1,4 @@
+title: "MAQC: five replicates"
+order: 2
+book: papers
+dataset: seqc

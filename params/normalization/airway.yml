@@ -1,0 +1,3 @@
+title: "Normalization: airway cells"
+order: 1
+dataset: airway

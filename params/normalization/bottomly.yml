@@ -1,0 +1,4 @@
+title: "Normalization: Bottomly mice"
+order: 7
+book: papers
+dataset: bottomly

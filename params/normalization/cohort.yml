@@ -1,0 +1,3 @@
+title: "Normalization: synthetic cohort"
+order: 2
+dataset: cohort

@@ -1,0 +1,4 @@
+title: "Normalization: azacitidine cell line"
+order: 6
+book: papers
+dataset: crc_aza

@@ -1,0 +1,4 @@
+title: "Normalization: GTEx brain"
+order: 4
+book: papers
+dataset: gtex

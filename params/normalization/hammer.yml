@@ -1,0 +1,4 @@
+title: "Normalization: Hammer rats"
+order: 8
+book: papers
+dataset: hammer

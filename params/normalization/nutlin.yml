@@ -1,0 +1,4 @@
+title: "Normalization: nutlin cell line"
+order: 5
+book: papers
+dataset: nutlin

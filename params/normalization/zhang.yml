@@ -1,0 +1,4 @@
+title: "Normalization: Zhang tumours"
+order: 3
+book: papers
+dataset: zhang

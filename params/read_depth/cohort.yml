@@ -1,0 +1,3 @@
+title: "Read depth: synthetic cohort"
+order: 9
+dataset: cohort

@@ -1,0 +1,10 @@
+title: "Read depth: lung tumours, redrawn"
+order: 2
+dataset: lusc
+n_per_group: [5, 10, 20, 40]
+repetitions: 10
+max_genes: null
+source_groups: [tumour]
+depth_fraction: []
+depth_mean: [30, 40, 50]
+depth_sd: [3, 5]

@@ -1,0 +1,3 @@
+title: "Simulation: synthetic cohort"
+order: 9
+dataset: cohort

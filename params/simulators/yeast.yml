@@ -1,0 +1,6 @@
+title: "Does the ranking depend on the simulator? Yeast"
+order: 2
+dataset: yeast
+n_per_group: [3, 5, 10, 20]
+repetitions: 20
+max_genes: 10000
