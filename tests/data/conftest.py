@@ -1,8 +1,9 @@
 from pathlib import Path
 
-import debench
 import pandas as pd
 import pytest
+
+import debench
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
+
 from debench import DebenchError, DebenchWarning
 from debench.data import CATALOG, describe, load, load_taqman
 from debench.data.cache import cached_table

@@ -3,6 +3,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
 import pytest
+
 from debench import DebenchError
 from debench.data import CATALOG
 from debench.data.download import SourceFile, fetch, source_files

@@ -6,8 +6,10 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from debench import DebenchError, load
 from scipy import sparse
+
+from debench import DebenchError, load
+from debench.data.snapshot import to_snapshot
 
 ASSUMPTIONS = {
     "plain": None,
@@ -173,3 +175,20 @@ def test_unreadable_file(tmp_path, groups, name, content, message):
 def test_too_many_samples():
     with pytest.raises(DebenchError, match="5,000 samples"):
         load(np.ones((10, 5002)), samples=["a", "b"] * 2501)
+
+
+def test_workbook_with_notes_counts_and_samples(tmp_path, plain, groups, assert_plain):
+    with pd.ExcelWriter(tmp_path / "study.xlsx") as workbook:
+        pd.Series(["Sequenced in March"]).to_excel(workbook, sheet_name="Read me")
+        plain.to_excel(workbook, sheet_name="Run 7")
+        groups.to_excel(workbook, sheet_name="Samples")
+    assert_plain(load(tmp_path / "study.xlsx", samples=tmp_path / "study.xlsx"))
+
+
+def test_snapshot_keeps_everything_and_can_be_regrouped(inputs, tmp_path):
+    data = load_folder(inputs / "reads/gdc_star")
+    (tmp_path / "counts.npz").write_bytes(to_snapshot(data))
+    again = load(tmp_path / "counts.npz")
+    assert again.checksum == data.checksum
+    assert again.genes.equals(data.genes)
+    assert load(tmp_path / "counts.npz", baseline="treated").baseline == "treated"

@@ -5,6 +5,7 @@ import csv
 import numpy as np
 import pandas as pd
 import pytest
+
 from debench import DebenchError, load
 
 SPELLINGS = {

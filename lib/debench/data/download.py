@@ -2,16 +2,21 @@
 
 import csv
 import os
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import pooch
 import requests
 from tqdm import tqdm
 
 from debench.data.folders import BUNDLED, cache_folder
 from debench.errors import DebenchError
+
+with warnings.catch_warnings():
+    # In a notebook, pooch's import of tqdm.auto asks for widgets that are not used here.
+    warnings.filterwarnings("ignore", "IProgress not found")
+    import pooch
 
 TIMEOUT_SECONDS = 30
 

@@ -20,6 +20,7 @@ from debench.data.readers.limits import check_file_size, check_size
 from debench.data.readers.matrix import read_frame, read_matrix
 from debench.data.readers.numbers import to_numbers
 from debench.data.readers.sheet import read_sheet
+from debench.data.snapshot import SUFFIX, read_snapshot
 from debench.errors import DebenchError, unknown_name
 
 
@@ -40,7 +41,7 @@ def load(
     ----------
     counts
         A catalog name; the path of a table (text, .xlsx or .h5ad) or of a folder with one file a sample; a DataFrame
-        or array of genes × samples; or an AnnData.
+        or array of genes × samples; an AnnData; or a Dataset, to regroup or annotate it.
     samples
         The sample sheet: a path, a DataFrame, or a Series or dict from sample to group. With counts in memory, also a
         list with the group of each sample. AnnData brings its own in `obs`.
@@ -68,8 +69,8 @@ def load(
     """
     notes: list[str] = []
     choice = {"group_column": group_column, "groups": groups, "baseline": baseline}
-    if isinstance(counts, str) and counts in CATALOG and not (samples is not None and Path(counts).exists()):
-        data = load_published(counts)
+    if data := _ready_made(counts, samples):
+        notes += data.notes
         if samples is not None or any(value is not None for value in choice.values()):
             own = _load_own(data.counts, data.groups if samples is None else samples, choice, None, None, notes)
             data = replace(own, name=data.name, genes=data.genes)
@@ -79,6 +80,17 @@ def load(
         genes = annotate(data.genes, annotation, notes)
         data = replace(data, genes=genes.where(genes.notna(), None))
     return replace(data, notes=list(dict.fromkeys(notes)))
+
+
+def _ready_made(counts: Any, samples: Any) -> Dataset | None:
+    """What brings its own groups: a Dataset, a report's snapshot of one, or a catalog name."""
+    if isinstance(counts, Dataset):
+        return counts
+    if isinstance(counts, str) and counts in CATALOG and not (samples is not None and Path(counts).exists()):
+        return load_published(counts)
+    if isinstance(counts, str | PathLike) and Path(counts).suffix == SUFFIX:
+        return read_snapshot(Path(counts).expanduser())
+    return None
 
 
 def _load_own(

@@ -14,14 +14,15 @@ MAX_LOGGED = 30
 _HTSEQ_TOTALS = ("no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique")
 _STAR_TOTALS = ("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous")
 _SUMMARY_ROWS = [*_HTSEQ_TOTALS, *(f"__{name}" for name in _HTSEQ_TOTALS), *_STAR_TOTALS]
+_TOTAL_ROWS = ("total", "total:", "totals", "grand total", "sum")
 # What spreadsheets make of MARCH1, SEPT2, DEC1 and OCT4.
 _MONTH = "(?:feb|mar|apr|sep|oct|nov|dec)t?"
 _DATE = re.compile(rf"\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{2,4}}", re.I)
 
 
 def drop_summary_rows(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Drop the rows in which HTSeq and STAR count the reads that belong to no gene."""
-    is_summary = table.index.isin(_SUMMARY_ROWS)
+    """Drop the rows in which HTSeq and STAR count the reads that belong to no gene, and a spreadsheet's sums."""
+    is_summary = table.index.isin(_SUMMARY_ROWS) | table.index.astype(str).str.lower().isin(_TOTAL_ROWS)
     if is_summary.any():
         notes.append(f"Summary rows, which are not genes, were dropped: {listing(table.index[is_summary])}.")
     return table[~is_summary]
@@ -45,7 +46,6 @@ def check_gene_ids(ids: pd.Index, source: str) -> None:
 
 def as_raw_counts(counts: pd.DataFrame, source: str, notes: list[str]) -> pd.DataFrame:
     """Whole, non-negative counts. Estimated counts are rounded; normalized or logged values are refused."""
-    counts = _drop_total_row(counts, notes)
     values = counts.to_numpy()
     is_whole = (values == np.rint(values)).all()
     if sign := _sign_of_processing(values, is_whole):
@@ -65,14 +65,6 @@ def as_raw_counts(counts: pd.DataFrame, source: str, notes: list[str]) -> pd.Dat
     if dates := [gene for gene in counts.index if _DATE.fullmatch(gene)]:
         notes.append(f"A spreadsheet probably made dates of some gene names, which were kept so: {listing(dates)}.")
     return counts
-
-
-def _drop_total_row(counts: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """A spreadsheet's row of sums would pass for a gene with half of all the reads."""
-    is_total = counts.index.str.fullmatch(r"(?:grand )?(?:totals?|sum):?", case=False)
-    if is_total.any():
-        notes.append(f"The row {listing(counts.index[is_total])} is not a gene, and was dropped.")
-    return counts[~is_total]
 
 
 def _sign_of_processing(values: np.ndarray, is_whole: bool) -> str | None:

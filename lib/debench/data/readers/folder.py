@@ -75,10 +75,10 @@ def _read_sample(path: Path, notes: list[str]) -> pd.DataFrame:
     else:
         table = without_remarks(grid.loc[is_gene.idxmax() :])
         table = table.loc[:, (table != "").any()]
-        is_star = table.shape[1] == 4 and table.iloc[0, 1:].map(is_number).all()
+        is_star = table.shape[1] == 4 and table.iloc[:10, 1:].map(is_number).any().all()
         known = {2: ["gene", "count"], 3: ["gene", "symbol", "count"]}
         headings = ["gene", *STAR_COLUMNS] if is_star else known.get(table.shape[1])
-        if headings is None or (table.shape[1] == 3 and table.iloc[:, 1].map(is_number).all()):
+        if headings is None or (table.shape[1] == 3 and table.iloc[:10, 1].map(is_number).all()):
             raise DebenchError(f"{path} has no header, and its columns are not those of HTSeq or STAR.")
         table = table.set_axis(headings, axis=1)
     table = drop_summary_rows(table.iloc[:, 1:].set_axis(list(map(tidy, table.iloc[:, 0]))), notes)

@@ -6,7 +6,7 @@ import gzip
 import lzma
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from debench.data.readers.limits import MARGIN, MAX_GENES, check_file_size
-from debench.data.readers.names import column_key, tidy
+from debench.data.readers.names import column_key, find_columns, tidy
 from debench.errors import DebenchError
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -45,10 +45,15 @@ def open_text(path: Path) -> TextIO:
     return OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig")
 
 
-def read_grid(path: Path, notes: list[str]) -> pd.DataFrame:
-    """Every cell as text, indexed by line number, without the empty rows and columns."""
+def read_grid(path: Path, notes: list[str], worksheets: Sequence[str] = ()) -> pd.DataFrame:
+    """Every cell as text, indexed by line number, without the empty rows and columns.
+
+    `worksheets` are the titles to look for in a workbook.
+    """
     with reading(path):
-        grid = _workbook_grid(path, notes) if path.suffix.lower() in (".xlsx", ".xlsm") else _text_grid(path)
+        grid = (
+            _workbook_grid(path, worksheets, notes) if path.suffix.lower() in (".xlsx", ".xlsm") else _text_grid(path)
+        )
     cells = grid.to_numpy(dtype=object)
     filled = cells != ""
     rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
@@ -94,14 +99,16 @@ def without_remarks(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[~(is_footnote | (is_short & first.str.startswith("#").to_numpy(dtype=bool)))]
 
 
-def _workbook_grid(path: Path, notes: list[str]) -> pd.DataFrame:
-    with pd.ExcelFile(path, engine="openpyxl") as workbook:
-        first = workbook.book.worksheets[0]
-        if len(workbook.sheet_names) > 1:
-            notes.append(f"Only the first worksheet of {path.name}, {first.title}, was read.")
-        grid = workbook.parse(header=None, dtype=str, na_filter=False, nrows=MAX_GENES + MARGIN + 1)
-    check_file_size(grid.shape, str(path))
-    return grid.fillna("")
+def _workbook_grid(path: Path, titles: Sequence[str], notes: list[str]) -> pd.DataFrame:
+    grids = pd.read_excel(
+        path, None, engine="openpyxl", header=None, dtype=str, na_filter=False, nrows=MAX_GENES + MARGIN + 1
+    )
+    # With no telling title, the first of the longest worksheets is the table, and the others are notes.
+    title = next(iter(find_columns(grids, titles)), max(grids, key=lambda title: len(grids[title])))
+    if sum(grid.size > 0 for grid in grids.values()) > 1:
+        notes.append(f"Of the worksheets of {path.name}, {title} was read.")
+    check_file_size(grids[title].shape, str(path))
+    return grids[title].fillna("")
 
 
 def _text_grid(path: Path) -> pd.DataFrame:

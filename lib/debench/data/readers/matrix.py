@@ -36,7 +36,7 @@ class Cells(NamedTuple):
 
 
 def read_matrix(path: Path, sheet: Sheet, notes: list[str]) -> Cells:
-    grid = read_grid(path, notes)
+    grid = read_grid(path, notes, ("rawcounts", "counts", "raw"))
     if grid.shape[1] <= 2:
         raise DebenchError(
             f"{path} has too few columns for a table of genes by samples. If each sample has a file of its own, "
@@ -50,7 +50,9 @@ def read_matrix(path: Path, sheet: Sheet, notes: list[str]) -> Cells:
     table = table_below(grid, candidates.index[header], path)
     row_names = _row_name_column(table, sheet)
     if (broken := table.iloc[:, row_names].str.strip().str.contains("\n")).any():
-        raise DebenchError(f"A quotation mark on line {broken.idxmax()} of {path} is not closed on that line.")
+        raise DebenchError(
+            f"The name on line {broken.idxmax()} of {path} has a line break or an unclosed quotation mark."
+        )
     return select_samples(_with_row_names(table, row_names), sheet, str(path), notes)
 
 

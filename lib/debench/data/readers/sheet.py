@@ -77,7 +77,7 @@ def read_sheet(
 
 
 def _read_file(path: Path, notes: list[str]) -> pd.DataFrame:
-    grid = read_grid(path, notes)
+    grid = read_grid(path, notes, ("samples", "samplesheet", "metadata", "coldata", "design"))
     if grid.shape[1] < 2:
         raise DebenchError(f"The sample sheet {path} needs two columns, one of samples and one of groups.")
     rows = full_rows(grid)
