@@ -85,8 +85,8 @@ def _two_groups(groups: Any, samples: pd.Index, baseline: Any) -> tuple[np.ndarr
     """Labels as text in the order of the samples, and the two group names, baseline first."""
     if not samples.is_unique:
         raise DebenchError(f"The counts have two columns named {samples[samples.duplicated()][0]!r}.")
-    groups = groups if isinstance(groups, pd.Series) else pd.Series(groups)
-    if isinstance(groups.index, pd.RangeIndex) and set(samples) != set(groups.index):
+    named, groups = isinstance(groups, pd.Series | dict), pd.Series(groups)
+    if not named or (isinstance(groups.index, pd.RangeIndex) and set(samples) != set(groups.index)):
         if len(groups) != len(samples):
             raise DebenchError(f"There are {len(samples)} samples but {len(groups)} group labels.")
         groups = groups.set_axis(samples)

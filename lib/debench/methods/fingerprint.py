@@ -21,8 +21,7 @@ _INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getuse
 def fingerprint(value: Any) -> str:
     """Hash a function's code, with the helpers, constants and library versions that it refers to.
 
-    It reads the code that is loaded, not the file, so it describes what would run. The user's modules that it meets
-    are marked to travel to workers by value: a worker may lack the file, or hold an older import of it.
+    It reads the code that is loaded, not the file, so it describes what would run.
     """
     digest = hashlib.sha256()
     for part in _parts(value, (), {}):
@@ -38,7 +37,6 @@ def _library_version(module_name: str | None) -> str | None:
     place = getattr(package, "__file__", None) or next(iter(getattr(package, "__path__", [])), None)
     if place is None or place.startswith(_INSTALLED) or package.__name__ == "debench":
         return str(getattr(package, "__version__", ""))
-    cloudpickle.register_pickle_by_value(package)
     return None
 
 

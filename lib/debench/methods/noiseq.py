@@ -110,4 +110,5 @@ def _density(sample: Floats, at: Floats, low: float, high: float, points: int = 
     heights = sum(np.bincount(cell.astype(int) + k, share, points) for k, share in enumerate([1 - fraction, fraction]))
     bell = np.exp(-0.5 * (step * np.fft.fftfreq(2 * points, 1 / (2 * points)) / bandwidth) ** 2)
     smooth = np.fft.irfft(np.fft.rfft(heights, 2 * points) * np.fft.rfft(bell / bell.sum()))[:points]
-    return np.interp(at, grid, np.maximum(smooth, 0)) / (len(sample) * step)
+    coarse = np.linspace(low, high, 5000)  # where NOISeq reads the density off
+    return np.interp(at, coarse, np.interp(coarse, grid, np.maximum(smooth, 0))) / (len(sample) * step)

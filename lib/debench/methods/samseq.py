@@ -18,8 +18,9 @@ def resampled_rank_test(table: Normalized) -> Result:
     if samples > MOST_SAMPLES:
         raise DebenchError(f"SAMseq takes at most {MOST_SAMPLES} samples, and there are {samples}.")
     rng = np.random.default_rng(table.seed)
-    scaled = table.counts / goodness_of_fit_depth(table.counts)[:, None]
-    baseline, other = (median(by_gene(scaled[group])) + 1e-8 for group in table.groups)
+    depth = goodness_of_fit_depth(table.counts)
+    scaled = table.counts / depth[:, None]
+    baseline, other = (median(by_gene(scaled[group])) * depth.mean() + 1e-8 for group in table.groups)
     ranks = mean_resampled_ranks(scaled, _RESAMPLINGS, rng)
     ranks -= (samples + 1) / 2
     labels = np.vstack([table.in_other_group, permuted_labels(table.in_other_group, _PERMUTATIONS, table.seed)])

@@ -88,9 +88,8 @@ def _fit_rates(
                 ratio = reads[g] * inverse
                 slope = phi[g] * (ratio * exposure_slope[g] - reads_slope[g]) * inverse
                 observed_over_expected = 1.0 + phi[g] * (reads_slope[g] - rate[g] * exposure_slope[g]) * inverse
-                change = (ratio + bonus * observed_over_expected * inverse - rate[g]) / (
-                    1.0 - (min(slope, 0.75) if step else 0.0)
-                )
+                gap = ratio + bonus * observed_over_expected * inverse - rate[g]
+                change = gap / (1.0 - min(slope, 0.75)) if step else gap
                 unsettled += abs(change) > 1e-4 * rate[g]
                 rate[g] = max(rate[g] + change, 0.1 * rate[g])
             if not unsettled:

@@ -1,0 +1,1 @@
+"""debench timed against R and the other Python ports. Run it with `make bench`."""

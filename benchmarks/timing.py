@@ -1,0 +1,65 @@
+"""Warm CPU time of debench, of the R packages and of the Python ports."""
+
+import subprocess
+import time
+import warnings
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import debench
+from benchmarks.tables import Table, first_genes, write_table
+from debench.methods import Comparison, get_pipeline
+
+R_PACKAGES = {"edgeR": "edgeR", "limma": "limma", "DESeq": "DESeq2", "nonparametric": "samr"}
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """The best of three runs, or the only one if it takes over half a second, as on the R side."""
+    times: list[float] = []
+    while len(times) < 3 and max(times, default=0) < 0.5:
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def time_debench(pipeline: str, table: Table) -> float:
+    return cpu_seconds(lambda: debench.compare(*table, pipeline))
+
+
+def time_together(pipelines: Sequence[str], table: Table) -> float:
+    """As a sweep runs them: on one table, sharing what they have in common."""
+    counts, groups = table
+
+    def run_all() -> None:
+        comparison = Comparison(counts, groups != groups.iloc[0])
+        for name in pipelines:
+            get_pipeline(name).run(comparison)
+
+    return cpu_seconds(run_all)
+
+
+@cache
+def _r_has(package: str) -> bool:
+    check = f"quit(status = !nzchar(system.file(package = '{package}')))"
+    return subprocess.run(["Rscript", "-e", check], check=False).returncode == 0
+
+
+def r_can_run(pipeline: str) -> bool:
+    family = get_pipeline(pipeline).family
+    return _r_has("DESeq" if pipeline in ("deseq", "limma_vst") else R_PACKAGES.get(family, family))
+
+
+def time_r(pipeline: str, table: Table) -> float:
+    with TemporaryDirectory() as folder:
+        write_table(table, Path(folder))
+        command = ["Rscript", str(Path(__file__).with_name("pipelines.R")), folder, pipeline]
+        return float(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split()[-1])
+
+
+def time_port(port: Callable[[Table], object], table: Table) -> float:
+    with warnings.catch_warnings(action="ignore"):
+        port(first_genes(table, 210))
+        return cpu_seconds(lambda: port(table))

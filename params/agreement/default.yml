@@ -1,0 +1,1 @@
+title: Agreement with R
