@@ -26,8 +26,12 @@ class Normalized:
     size_factors: Floats
     n_baseline: int
     seed: int
-    transformed: bool  # the values are a new matrix, and no longer reads
+    survivors: Mask | None  # if the values are a new matrix: which genes it did not round away
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def transformed(self) -> bool:
+        return self.survivors is not None
 
     @cached_property
     def counts(self) -> Floats:
@@ -147,6 +151,9 @@ class Comparison:
         if normalizer not in self._normalized:
             untouched = self.counts, np.ones(len(self.counts))
             values, factors = get_normalizer(normalizer).apply(self.counts, self.seed) if normalizer else untouched
-            transformed = values is not self.counts
-            self._normalized[normalizer] = Normalized(values, factors, self.n_baseline, self.seed, transformed)
+            survivors = None
+            if values is not self.counts:
+                survivors = values.max(axis=0) > 0.5
+                values = values if survivors.all() else take_genes(values, survivors)
+            self._normalized[normalizer] = Normalized(values, factors, self.n_baseline, self.seed, survivors)
         return self._normalized[normalizer]

@@ -5,7 +5,7 @@ import numpy as np
 from debench.errors import DebenchError
 from debench.methods.comparison import Normalized, Result
 from debench.normalize.scaling import estimate_depth, goodness_of_fit_depth, poisson_misfit
-from debench.stats.arrays import Floats, median, take_genes
+from debench.stats.arrays import Floats, Integers, sorted_quantile, take_genes
 from debench.stats.permutation import permuted_labels
 from debench.stats.splines import fit_natural_spline, quantile_knots
 
@@ -79,13 +79,19 @@ def _score_statistics(values: Floats, labels: Floats) -> Floats:
     return scores
 
 
+def _sorted_pool(permuted: Floats, genes: Integers) -> Floats:
+    pool = take_genes(permuted, np.sort(genes)).ravel()  # in memory order, which is several times quicker
+    pool.sort()
+    return pool
+
+
 def _plug_in_fdr(observed: Floats, permuted: Floats) -> tuple[Floats, Floats]:
     """p and q. The null is the permuted scores of only those genes that look null, since DE genes would widen it."""
     genes, falling = len(observed), np.argsort(-observed)
-    null_median = median(take_genes(permuted, falling[genes // 4 : genes * 3 // 4]).ravel())
+    null_median = sorted_quantile(_sorted_pool(permuted, falling[genes // 4 : genes * 3 // 4]), 0.5)
     null_share = min(2 * np.mean(observed <= null_median + 1e-12), 1)
     null_genes = falling[min(int(genes * (1 - null_share)), genes - 1) :]
-    null = np.sort(take_genes(permuted, null_genes), axis=None)
+    null = _sorted_pool(permuted, null_genes)
     thresholds = observed[falling] * (1 - 1e-12) - 1e-8  # a permutation that repeats the labels ties with them
     expected_false = (len(null) - null.searchsorted(thresholds)) / len(permuted)
     p, q = np.empty((2, genes))

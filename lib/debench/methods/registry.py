@@ -47,10 +47,9 @@ class BuiltIn:
     def run(self, comparison: Comparison) -> Result:
         test = resolve_name(f"debench.methods.{self.test}")
         table = comparison.normalized(self.normalizer)
-        if table.transformed and not (kept := table.counts.max(axis=0) > 0).all():
-            result = test(table.of_genes(kept), **self.options).among(kept, "all zero once normalized")
-        else:
-            result = test(table, **self.options)
+        result = test(table, **self.options)
+        if table.survivors is not None:
+            result = result.among(table.survivors, "all zero once normalized")
         return result.among(comparison.expressed, "all zero")
 
     def variant(self, label: str, **options: Any) -> "BuiltIn":
