@@ -92,11 +92,11 @@ def table_below(grid: pd.DataFrame, header_line: int, path: Path) -> pd.DataFram
 def without_remarks(rows: pd.DataFrame) -> pd.DataFrame:
     """Drop comment lines, and any lines of prose below the table."""
     filled = (rows.to_numpy() != "").sum(axis=1)
-    first = rows.iloc[:, 0].astype(str)
-    is_short = filled <= max(1, filled.max(initial=0) / 2)
-    is_prose = is_short & first.str.strip().str.contains(r"\s\S+\s").to_numpy(dtype=bool)
+    short = rows.iloc[:, 0][filled <= max(1, filled.max(initial=0) / 2)]
+    is_prose = rows.index.isin([line for line, text in short.items() if len(text.split()) > 2])
+    is_comment = rows.index.isin([line for line, text in short.items() if text.startswith("#")])
     is_footnote = np.logical_and.accumulate(is_prose[::-1])[::-1]
-    return rows[~(is_footnote | (is_short & first.str.startswith("#").to_numpy(dtype=bool)))]
+    return rows[~(is_footnote | is_comment)]
 
 
 def _workbook_grid(path: Path, titles: Sequence[str], notes: list[str]) -> pd.DataFrame:
