@@ -23,6 +23,13 @@ def test_sheet_spelling_does_not_change_the_groups(load_text, groups, assert_pla
     assert_plain(load_text(sheet=write(groups.reset_index())))
 
 
+@pytest.mark.parametrize("header", ["dex", "\tdex"])
+def test_header_of_one_word_names_the_group_column(load_text, groups, assert_plain, header):
+    data = load_text(sheet=f"{header}\n" + groups.to_csv(sep="\t", header=False), group_column="dex")
+    assert_plain(data)
+    assert data.notes == []
+
+
 def test_baseline_is_first_in_the_sheet_unless_named(plain, groups):
     assert load(plain, samples=groups[::-1]).baseline == "treated"
     data = load(plain, samples=groups, baseline="Treated")

@@ -27,6 +27,7 @@ RECORDED = {
 RECORDED_LEVELS = Scoring().levels
 PLANNED_SIZES = [3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 60, 100]
 MIN_MEAN_COUNT = 10
+FEWEST_TO_FIT = 50
 LEAST_POWER = 0.02
 DEFAULT_PIPELINE = "limma_voom"
 
@@ -151,8 +152,8 @@ def weigh_evidence(data: Dataset, simulation: dict[str, Any] | None, nominal: fl
 def power_curve(data: Dataset, pipeline: str, fold_changes: Sequence[float], nominal: float, seed: int) -> pd.DataFrame:
     """Power against group size for genes with enough reads, from a negative binomial fitted to the noisier group."""
     is_counted = debench.normalized_counts(data.counts, "tmm").mean(axis=1) >= MIN_MEAN_COUNT
-    if is_counted.sum() < 50:
-        raise DebenchError(f"Only {is_counted.sum()} genes have a mean of {MIN_MEAN_COUNT} reads or more.")
+    if is_counted.sum() < FEWEST_TO_FIT:
+        raise DebenchError(f"Fewer than {FEWEST_TO_FIT} genes have a mean of {MIN_MEAN_COUNT} reads or more.")
     noisier = overview(data).set_index("group")["bcv"].idxmax()
     source = debench.load(data.select(genes=is_counted), baseline=noisier)
     scenarios = grid(

@@ -87,6 +87,11 @@ def _read_file(path: Path, notes: list[str]) -> pd.DataFrame:
     hits = hits[(hits > 1) | (hits.index.isin(rows.index[:3]) & (hits > 0))]
     if hits.size:
         return table_below(grid, hits.idxmax(), path)
+    # Over a single column of groups, R and pandas write a header of one word.
+    above = grid.loc[: rows.index[0] - 1].tail(1)
+    words = " ".join(above.to_numpy().ravel()).split()
+    if grid.shape[1] == 2 and len(words) == 1 and words[0].isidentifier() and column_key(words[0]) not in SAMPLE_KEYS:
+        return table_below(grid, above.index[0], path)
     second = rows.iloc[:, 1].map(column_key)
     if grid.shape[1] == 2 and (second == second.iloc[0]).sum() > 1:
         notes.append(f"{path.name} has no header, so its columns were taken as sample and group.")
