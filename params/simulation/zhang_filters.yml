@@ -7,5 +7,5 @@ repetitions: 20
 max_genes: 10000
 pipelines: [deseq2, deseq2_filtered, poissonseq, poissonseq_filtered]
 # Annotated genes with fewer than 70 zeros in the baseline group and fewer than 80 in the other.
-biotypes: [mRNA, lncRNA]
+biotypes: [mRNA, lncRNA, other]
 max_zeros: [69, 79]

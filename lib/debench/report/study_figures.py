@@ -306,9 +306,9 @@ class _Figure:
         chart: Any = alt.layer(*layers, data=data).properties(width=_WIDTH - margin, height=height)
         if self._panels and (count := data[self._panels].nunique()) > 1:
             columns = 2 if count in (2, 4) else 3
-            chart = chart.properties(width=ceil((_WIDTH - margin) / columns) - 15)
+            chart = chart.properties(width=ceil((_WIDTH - margin) / columns) - 20)
             panel = alt.Facet(f"{self._panels}:N", title=None, sort=_values(data[self._panels]))
-            chart = chart.facet(panel, columns=columns, spacing=18)
+            chart = chart.facet(panel, columns=columns, spacing=28)
         for name, first in self._menus.items():
             options = _values(data[name])
             labels = [f"{option:.0%}" if name == "de_share" else str(option) for option in options]

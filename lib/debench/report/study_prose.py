@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 
 from debench.data import Dataset
+from debench.errors import DebenchError
 from debench.report.prose import note, say
 from debench.report.tables import table
-from debench.study import SweepResults
+from debench.study import Origin, SweepResults
 from debench.study.estimates import Estimate
 
 
@@ -21,8 +22,12 @@ def with_interval(row: Any, name: str, number_format: str = ".1%") -> str:
     return format(Estimate.of(row, name), number_format)
 
 
-def describe_sweep(results: SweepResults) -> None:
+def describe_sweep(results: SweepResults, origin: Origin) -> None:
     """Say how large the sweep was and where it came from, and list its failures, which no average includes."""
+    if not results.strata:
+        raise DebenchError(f"Every analysis failed. The first said: {results.failures()['failure'].iloc[0]}")
+    if not origin.in_catalog:
+        _show_assumptions(origin.data)
     say("{summary} Whiskers and ranges in brackets are 95% Monte Carlo intervals.", summary=results.summary)
     if len(failures := results.failures()):
         note("A failed analysis is left out of every rate; it is not scored as finding nothing.", kind="warning")
@@ -61,5 +66,9 @@ def describe_table(whole: Dataset, used: Dataset) -> None:
         groups=[f"{size} {group}" for group, size in used.group_sizes.items()],
         subset=f", a seeded choice from {len(whole.groups)}" if len(used.groups) < len(whole.groups) else "",
     )
-    for assumption in whole.notes:
+    _show_assumptions(whole)
+
+
+def _show_assumptions(data: Dataset) -> None:
+    for assumption in data.notes:
         note("{assumption}", assumption=assumption)

@@ -15,6 +15,7 @@ from debench.data import Dataset
 from debench.errors import DebenchError
 from debench.methods import Comparison, get_pipeline
 from debench.simulate import as_list
+from debench.study.trial import as_failure
 
 LFC_LIMIT = 10.0
 
@@ -55,8 +56,8 @@ def run_tools(data: Dataset, pipelines: str | Sequence[str], *, seed: int = 0) -
             start = time.process_time()
             try:
                 result = pipeline.run(Comparison(counts, in_other, seed=seed, genes=data.counts.index))
-            except DebenchError as error:
-                failures[pipeline.name] = str(error)
+            except Exception as error:
+                failures[pipeline.name] = as_failure(error)
                 continue
             seconds[pipeline.name] = time.process_time() - start
             evidence = 1 / np.maximum(np.abs(result.stat), 1) if pipeline.name == "samseq" else result.p

@@ -25,18 +25,17 @@ from debench.study.trial import Task, Trial, to_frame
 
 
 def pages_to_record() -> dict[str, Path]:
-    """The parameter files that name a downloaded dataset, then those that summarise them."""
-    on_data, summaries = {}, {}
-    for path in sorted(project_path("params").glob("*/*.yml")):
+    """The parameter files that name a downloaded dataset, then those that summarise them, each by its ``order``."""
+    found = []
+    for path in project_path("params").glob("*/*.yml"):
         notebook = project_path("notebooks") / f"{path.parent.name}.ipynb"
         if not notebook.is_file() or "keep(" not in notebook.read_text("utf-8"):
             continue
-        dataset = (yaml.safe_load(path.read_bytes()) or {}).get("dataset")
-        if dataset is None:
-            summaries[f"{path.parent.name}/{path.stem}"] = path
-        elif dataset in CATALOG and not CATALOG[dataset].bundled:
-            on_data[f"{path.parent.name}/{path.stem}"] = path
-    return on_data | summaries
+        settings = yaml.safe_load(path.read_bytes()) or {}
+        dataset = settings.get("dataset")
+        if dataset is None or (dataset in CATALOG and not CATALOG[dataset].bundled):
+            found.append((dataset is None, settings.get("order", 0), path))
+    return {f"{path.parent.name}/{path.stem}": path for *_, path in sorted(found)}
 
 
 def make_record(pages: Sequence[str] = (), *, fresh: bool = False) -> None:

@@ -55,14 +55,19 @@ class Trial:
                 # A table that no pipeline can use, such as one thinned to nothing, is a failure of each.
                 comparison = comparison or Comparison(table.counts, table.in_other, seed, genes)
                 scores = scorer.score(pipeline.run(comparison))
-            except MemoryError:
-                raise
             except Exception as error:
+                failure = as_failure(error)
                 repeatable = isinstance(error, DebenchError) and error.__cause__ is None
-                failure = str(error) if isinstance(error, DebenchError) else f"{type(error).__name__}: {error}"
                 scores = np.zeros(len(self.scoring.columns), dtype=np.float32)
             cells.append(Cell(task.scenario.key, name, pipeline.revision, task.repetition, failure, scores, repeatable))
         return cells
+
+
+def as_failure(error: Exception) -> str:
+    """What a pipeline's error is reported as. Running out of memory is not the pipeline's failure, and is raised."""
+    if isinstance(error, MemoryError):
+        raise error
+    return str(error) if isinstance(error, DebenchError) else f"{type(error).__name__}: {error}"
 
 
 def to_frame(cells: Iterable[Cell], scoring: Scoring) -> pd.DataFrame:
