@@ -8,8 +8,6 @@ execute:
 parse:
   # No linkify and no substitutions: names from a user's files must stay text.
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
-html:
-  home_page_in_navbar: true
 sphinx:
   config:
     bibtex_reference_style: author_year
@@ -30,6 +28,7 @@ sphinx:
     nb_render_markdown_format: myst
     smartquotes: false
     html_theme_options:
+      home_page_in_toc: true
       navbar_persistent: [] # or there are two search bars
       use_download_button: false
       use_fullscreen_button: false

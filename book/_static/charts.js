@@ -1,6 +1,7 @@
 // Draws each embedded Vega-Lite spec, fitted to the page's width and in the page's light or dark theme.
 (() => {
   const AXIS_ROOM = 60;
+  const MENU_ROOM = 30;
   const NARROWEST_PANEL = 150;
 
   function withTheme(spec) {
@@ -44,7 +45,10 @@
   function narrowPanels(spec, room, excess) {
     const layers = (panel) => [panel, ...(panel.layer ?? []).flatMap(layers)];
     const widthOf = (panel) => layers(panel).find((layer) => layer.width)?.width ?? spec.config.view.continuousWidth;
-    const sized = panels(spec).filter((panel) => typeof widthOf(panel) === "number");
+    const has = (panel, mark) => layers(panel).some((layer) => (layer.mark?.type ?? layer.mark) === mark);
+    // The numbers in a heat map would run into each other.
+    const isLabelledGrid = (panel) => has(panel, "rect") && has(panel, "text") && !layers(panel).some((layer) => layer.encoding?.x2);
+    const sized = panels(spec).filter((panel) => typeof widthOf(panel) === "number" && !isLabelledGrid(panel));
     const widest = Math.max(...sized.map(widthOf));
     const sideBySide = spec.vconcat ? 1 : Math.max(1, Math.floor((room + excess - AXIS_ROOM) / widest));
     const limit = Math.max(NARROWEST_PANEL, widest - excess / sideBySide);
@@ -78,7 +82,7 @@
       return holder.querySelector("svg.marks").width.baseVal.value - room;
     };
     const phone = room < 480;
-    wrapTitles(spec, room);
+    wrapTitles(spec, room - MENU_ROOM);
     if (phone) {
       spec.config.legend.columns = 2;
       limitColumns(spec, 1);

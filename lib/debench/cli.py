@@ -149,7 +149,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.simplefilter("default", DebenchWarning)
             warnings.showwarning = lambda message, *_, **__: print(f"debench: warning: {message}", file=sys.stderr)
             outcome = arguments.action(arguments)
-    except (DebenchError, OSError, UnicodeDecodeError) as error:
+    except (DebenchError, OSError, UnicodeError) as error:
         print(f"debench: error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

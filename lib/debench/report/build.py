@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from nbformat import NotebookNode
 
 from debench.errors import DebenchError
 from debench.report import signals
 from debench.report.assemble import assemble
-from debench.report.contents import Part, book_parts
+from debench.report.contents import Part, book_parts, table_of_contents
 from debench.report.execute import run_page, run_pages
 from debench.report.folder import OutputFolder
 from debench.report.page_cache import PageCache
@@ -77,7 +76,7 @@ def _site(parts: Sequence[Part], executed: Mapping[str, NotebookNode], title: st
                 sources[f"{page.name}.ipynb"], offered = publish(page, executed[page.name])
                 downloads.update({name: text.encode() for name, text in offered.items()})
     _ensure_bibliography(sources)
-    return {**assemble(sources, _table_of_contents(parts), title, cache), **downloads}
+    return {**assemble(sources, table_of_contents(parts), title, cache), **downloads}
 
 
 def _ensure_bibliography(sources: dict[str, str]) -> None:
@@ -87,14 +86,3 @@ def _ensure_bibliography(sources: dict[str, str]) -> None:
         listing = f"## References\n\n{_BIBLIOGRAPHY}\n```"
         last["cells"].append({"cell_type": "markdown", "id": "references", "metadata": {}, "source": listing})
         sources[name] = json.dumps(last)
-
-
-def _table_of_contents(parts: Sequence[Part]) -> dict[str, Any]:
-    chapters = [[{"file": Path(page.name).stem} for page in members] for _, members in parts]
-    root = chapters[0].pop(0)["file"]
-    listed = [
-        {"caption": caption or None, "chapters": files}
-        for (caption, _), files in zip(parts, chapters, strict=True)
-        if files
-    ]
-    return {"format": "jb-book", "root": root, **({"parts": listed} if listed else {})}

@@ -1,7 +1,9 @@
 """Which pages the book has, and in what order."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -33,3 +35,23 @@ def book_parts(*, papers: bool = False) -> list[Part]:
 
     parts = {caption: [page for entry in entries for page in expand(entry)] for caption, entries in listed.items()}
     return [(caption, pages) for caption, pages in parts.items() if pages]
+
+
+def table_of_contents(parts: Sequence[Part]) -> dict[str, Any]:
+    """The parts as jupyter-book wants them. The first page is the root."""
+    (caption, (root, *others)), *later = parts
+    listed = [
+        {"caption": caption or None, "chapters": _chapters(pages)}
+        for caption, pages in [(caption, others), *later]
+        if pages
+    ]
+    return {"format": "jb-book", "root": Path(root.name).stem, **({"parts": listed} if listed else {})}
+
+
+def _chapters(pages: Sequence[Page | Path]) -> list[dict[str, Any]]:
+    """A notebook's further pages fold away under its first."""
+    chapters = []
+    for _, alike in groupby(pages, lambda page: page.notebook if isinstance(page, Page) else page):
+        first, *others = ({"file": Path(page.name).stem} for page in alike)
+        chapters.append({**first, "sections": others} if others else dict(first))
+    return chapters

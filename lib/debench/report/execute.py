@@ -29,6 +29,11 @@ from debench.report.pages import Page
 # papermill logs each line of a kernel's standard error, which is forwarded already.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", signals.WORKERS), "1")
+_KERNEL_OPTIONS = [
+    f"--IPKernelApp.exec_lines={signals.QUICK_START}",
+    "--HistoryManager.enabled=False",  # A build's cells do not belong in the user's IPython history.
+    "--log-level=CRITICAL",  # An orderly shutdown is sometimes logged as an error.
+]
 
 
 def run_page(page: Page, environment: Mapping[str, str]) -> NotebookNode:
@@ -110,7 +115,7 @@ def _execute(page: Page, environment: Mapping[str, str], kernels: _Kernels, *, p
                 language="python",
                 progress_bar=False,
                 start_timeout=300,
-                extra_arguments=[f"--IPKernelApp.exec_lines={signals.QUICK_START}", "--HistoryManager.enabled=False"],
+                extra_arguments=_KERNEL_OPTIONS,
                 stderr_file=sys.stderr if progress else None,
                 kernel_manager_class=kernels.manager({**environment, signals.COMMAND: page.command}, sockets),
             )

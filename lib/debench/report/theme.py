@@ -33,7 +33,15 @@ _CONFIG: Any = {
     "point": {"filled": True, "size": 55},
     "axis": {**_TEXT, "gridColor": INK, "gridOpacity": 0.18, "domainColor": INK, "tickColor": INK, "labelLimit": 200},
     "header": {**_TEXT, "labelFontSize": 12, "labelFontWeight": 600},
-    "legend": {**_TEXT, "orient": "bottom", "columns": 5, "labelLimit": 220, "symbolLimit": 60, "symbolOpacity": 1},
+    "legend": {
+        **_TEXT,
+        "orient": "bottom",
+        "columns": 5,
+        "labelLimit": 220,
+        "symbolLimit": 60,
+        "symbolOpacity": 1,
+        "layout": {"bottom": {"direction": "vertical", "margin": 8}},
+    },
     "title": {"anchor": "start", "fontSize": 13, "fontWeight": 600, "offset": 10},
     "range": {"category": PALETTE},
 }
