@@ -91,6 +91,11 @@ def test_older_htseq_files_and_genes_in_another_order(inputs, tmp_path, assert_p
     assert_plain(load_folder(folder))
 
 
+def test_file_column_overrules_file_names(inputs, plain, groups):
+    sheet = groups.to_frame().assign(file=[f"{sample}.txt" for sample in groups.index[::-1]])
+    assert load(inputs / "reads/htseq/counts", samples=sheet).counts["S1"].equals(plain["S11"])
+
+
 def test_cut_sample_file_is_refused(inputs, tmp_path):
     folder = shutil.copytree(inputs / "reads/htseq", tmp_path / "htseq")
     (folder / "counts/S3.txt").write_text("GENE1\t5\nGENE2\t7\n")

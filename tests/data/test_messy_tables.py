@@ -54,6 +54,12 @@ def test_names_stay_as_written(load_text, plain, names):
     assert data.group_sizes == {"01": 3, "1": 3}
 
 
+def test_entrez_ids_are_not_taken_for_row_numbers(load_text, plain):
+    table = plain.reset_index(names="symbol").rename(index=lambda row: 1000 * row + 7)
+    data = load_text(table.to_csv())
+    assert data.genes.loc["1007", "symbol"] == "GENE2"
+
+
 def test_names_that_r_rewrote_are_recognised(plain):
     names = [f"{number}-ko" for number in range(6)]
     data = load(plain.set_axis([f"X{number}.ko" for number in range(6)], axis=1), samples=pd.Series([*"aaabbb"], names))

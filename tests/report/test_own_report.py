@@ -9,6 +9,7 @@ import yaml
 
 import debench
 from debench import DebenchError
+from debench.report.execute import run_page
 from debench.report.own_report import write_report
 from debench.report.pages import read_page
 
@@ -60,6 +61,17 @@ def test_three_against_three_gets_borrowed_and_cautious_advice(report):
     assert not re.search(r"Use (edgeR|limma|DESeq|SAM|Poisson|Quasi|Wilcoxon)", front)
     assert "The column donor looks like pairing. The analysis ignores it" in front
     assert not (report / "html/simulation.html").exists()
+
+
+def test_large_cohort_gets_advice_from_its_own_counts(tmp_path):
+    settings = {"dataset": "cohort", "baseline": "low_risk", "n_per_group": [20], "max_genes": 1000}
+    page = read_page("notebooks/own_advice.ipynb", {**settings, "pipelines": ["edger_glm", "limma_voom"]})
+    notebook = run_page(page, {"DEBENCH_STORE": str(tmp_path), "DEBENCH_WORKERS": "1"})
+    outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
+    prose = " ".join(output.get("text/markdown", "") for output in outputs)
+    assert "limma voom.** In simulations from your counts" in prose
+    assert "too many false calls in those simulations: edgeR GLM" in prose
+    assert re.search(r"needs about \d+ samples a group for 2-fold changes", prose)
 
 
 def test_assumption_is_stated_on_one_page_only(report):

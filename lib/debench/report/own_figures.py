@@ -36,10 +36,10 @@ def sample_map(samples: pd.DataFrame, shares: np.ndarray) -> alt.LayerChart:
     """Samples by ``PC1`` and ``PC2``. All are named if they are few, and otherwise those that are ``suspect``."""
     scale = alt.Scale(zero=False, padding=40, nice=False)
     base = alt.Chart(samples[["sample", "group", "PC1", "PC2", "suspect"]].round(3)).encode(
-        alt.X("PC1:Q", title=f"PC1 ({shares[0]:.0%} of the variance)", scale=scale),
+        alt.X("PC1:Q", title=f"PC1 ({shares[0]:.0%} of the variance)", scale=scale).axis(tickCount=8),
         alt.Y("PC2:Q", title=f"PC2 ({shares[1]:.0%})", scale=scale),
     )
-    points = base.mark_point(size=70).encode(
+    points = base.mark_point(size=70, opacity=1).encode(
         _by_group(samples),
         shape=alt.Shape("group:N", title=None, scale=_by_group(samples)["scale"]),
         tooltip=["sample:N", "group:N"],

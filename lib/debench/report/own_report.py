@@ -1,12 +1,13 @@
 """`debench report`: write a parameter file for each page that a user's counts support, and build them into a book."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from debench.data import Dataset, load
+from debench.data import CATALOG, Dataset, load
 from debench.data.snapshot import SUFFIX, to_snapshot
 from debench.errors import DebenchError
 from debench.report.build import build_book
@@ -42,6 +43,8 @@ def write_report(counts: Any, *, out: str | Path, power: float = 0.8, seed: int 
     for note in data.notes:
         print(note, file=sys.stderr)
 
+    if isinstance(counts, str) and counts in CATALOG and (caveat := CATALOG[counts].caveat):
+        data = replace(data, notes=[caveat, *data.notes])
     # A catalog dataset keeps its name, and with it its credit and caveat on every page.
     published = Origin(counts, **options).in_catalog
     pages = _plan_pages(data, counts if published else str(folder.root.resolve() / SNAPSHOT), power, seed)

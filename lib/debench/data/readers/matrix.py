@@ -86,7 +86,8 @@ def _row_name_column(table: pd.DataFrame, sheet: Sheet) -> int:
     headings = table.columns.tolist()
     first = table.iloc[:, 0].astype(str).tolist()
     is_numbering = column_key(headings[0]) in ("", "x", "index", "unnamed0") and all(map(str.isdecimal, first))
-    if is_numbering and not is_number(str(table.iat[0, 1])):
+    # Entrez ids are numbers too, but far larger than the number of rows.
+    if is_numbering and max(map(int, first)) < 10 * len(first) and not is_number(str(table.iat[0, 1])):
         return 1
     if column_key(headings[0]) in DESCRIPTIVE_KEYS or is_number(first[0]):
         if named := find_columns(headings, ID_KEYS + SYMBOL_KEYS):

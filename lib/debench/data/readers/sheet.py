@@ -69,11 +69,13 @@ def read_sheet(
     if is_gdc:
         table = _one_file_a_sample(table, naming[0], notes)
     table = table.set_axis(_sample_names(table[naming[0]]))
-    facts = table.drop(columns=[naming[0], *find_columns(naming[1:], FILE_KEYS)])
+    files = find_columns(naming[1:], FILE_KEYS)
+    facts = table.drop(columns=[naming[0], *files])
     heading = _group_column(facts, group_column, notes)
     chosen, baseline = choose_groups(table[heading], groups, baseline, notes)
     notes.extend(ignored_design(facts.loc[chosen.index].drop(columns=heading), chosen))
-    return Sheet(chosen, baseline, table[naming], table.columns.tolist())
+    # A sheet that names each sample's file overrules what the files happen to be called.
+    return Sheet(chosen, baseline, table[list(dict.fromkeys([*files, *naming]))], table.columns.tolist())
 
 
 def _read_file(path: Path, notes: list[str]) -> pd.DataFrame:
