@@ -89,11 +89,14 @@ def _row_name_column(table: pd.DataFrame, sheet: Sheet) -> int:
     # Entrez ids are numbers too, but far larger than the number of rows.
     if is_numbering and max(map(int, first)) < 10 * len(first) and not is_number(str(table.iat[0, 1])):
         return 1
-    if column_key(headings[0]) in DESCRIPTIVE_KEYS or is_number(first[0]):
+    is_sample = is_number(first[0]) and sheet.count_found(headings[:1]) > 0
+    if is_sample or column_key(headings[0]) in DESCRIPTIVE_KEYS:
         if named := find_columns(headings, ID_KEYS + SYMBOL_KEYS):
             return headings.index(named[0])
-        if sheet.count_found(headings[:1]):
+        if is_sample:
             raise DebenchError(f"The counts have no gene ids: the first column, {headings[0]}, is a sample.")
+    elif headings[0] and is_number(first[0]) and (named := find_columns(headings, ID_KEYS)):
+        return headings.index(named[0])
     return 0
 
 
