@@ -15,9 +15,10 @@ from nbformat import NotebookNode
 from debench.paths import PACKAGE, project_path
 from debench.report.folder import write_atomically
 from debench.report.pages import Page
+from debench.study.record import record_folder
 
 # Everything that a page of the book may read, apart from its notebook and parameters.
-_INPUTS = (PACKAGE, project_path("book/results"), project_path("tests/fixtures/reference"))
+_INPUTS = (PACKAGE, record_folder(), project_path("tests/fixtures/reference"))
 
 
 def digest_folders(folders: Iterable[Path]) -> str:
