@@ -53,8 +53,7 @@ class Scorecard:
         for claim in self.claims:
             statement, outcome, measured = claim.statements[0]
             confirmed = sum(each[1] == "yes" for each in claim.statements)
-            summary = (
-                f"{statement}? {outcome.capitalize()}: {measured}. Confirmed: {confirmed} of {len(claim.statements)}."
-            )
+            tally = f"{confirmed} of {len(claim.statements)} statements confirmed"
+            summary = f"{tally}. For example: “{statement}.” {outcome.capitalize()}; {measured}."
             rows.append((claim.id, claim.text, summary, claim.verdict, claim.evidence, claim.caveat))
         return pd.DataFrame(rows, columns=["id", "claim", "measured", "verdict", "evidence", "caveat"])

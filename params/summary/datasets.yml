@@ -1,0 +1,2 @@
+order: 1
+datasets: [zhang, gtex, bottomly, hammer, nutlin, crc_aza]
