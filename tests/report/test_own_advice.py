@@ -66,7 +66,9 @@ def test_calling_nothing_or_crashing_wins_no_recommendation():
     rows = [
         ("bold", "fails", 0.4, 0.6, 0),
         ("crashes", "holds", 0.04, 0.5, 3),
+        ("erratic", "unclear", 0.17, 0.45, 0),
         ("borderline", "unclear", 0.09, 0.4, 0),
+        ("weak", "unclear", 0.08, 0.1, 0),
         ("silent", "holds", 0.0, 0.0, 0),
     ]
     evidence = Evidence(

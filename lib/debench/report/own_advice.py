@@ -29,6 +29,7 @@ PLANNED_SIZES = [3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 60, 100]
 MIN_MEAN_COUNT = 10
 FEWEST_TO_FIT = 50
 LEAST_POWER = 0.02
+NEAR_MISS = 2
 DEFAULT_PIPELINE = "limma_voom"
 
 
@@ -71,10 +72,10 @@ class Evidence:
 
     @property
     def nearest_miss(self) -> pd.Series | None:
-        """Of the pipelines that find anything and did not clearly fail, the one with the lowest FDR."""
-        rates = self.rates
-        close = rates[(rates["control"] == "unclear") & (rates["tpr"] >= LEAST_POWER) & (rates["failures"] == 0)]
-        return close.sort_values("fdr").iloc[0] if len(close) else None
+        """The most powerful pipeline that neither held nor failed, with an FDR within `NEAR_MISS` times the level."""
+        rates = self.rates[(self.rates["control"] == "unclear") & (self.rates["failures"] == 0)]
+        close = rates[(rates["fdr"] <= NEAR_MISS * self.nominal) & (rates["tpr"] >= LEAST_POWER)]
+        return close.iloc[0] if len(close) else None
 
     @property
     def featured(self) -> str:
