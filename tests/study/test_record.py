@@ -1,0 +1,107 @@
+import os
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+from pandas.testing import assert_frame_equal
+
+import debench
+from debench import DebenchError
+from debench.methods import get_pipeline
+from debench.paths import project_path
+from debench.simulate import MockGroups, SimSeq
+from debench.study import record, recording, sweep
+from debench.study.plan import identify
+from debench.study.store import Store
+
+SMALL = SimSeq(n_per_group=10, de_share=0.2, max_genes=300)
+
+
+@pytest.fixture
+def small_record(tmp_path, monkeypatch):
+    """A record of one page, made as `debench record` makes it, and an empty store."""
+    page = tmp_path / "record/pages/simulation/small"
+    page.mkdir(parents=True)
+    monkeypatch.setenv("DEBENCH_RECORD", str(tmp_path / "record"))
+    monkeypatch.setenv(record.RECORDING, str(page))
+    sweep("cohort", MockGroups(n_per_group=3, max_genes=100), "limma_qn", repetitions=1)
+    results = sweep("cohort", SMALL, ["limma_qn", "limma_voom"], repetitions=2)
+    record.keep(results, note=pd.DataFrame({"name": ["NA"], "value": [0.5]}))
+    recording._copy_cells("simulation/small")
+    shutil.rmtree(tmp_path / "store")
+    return results
+
+
+def test_a_recorded_sweep_needs_no_data_and_says_so(small_record, monkeypatch):
+    monkeypatch.setattr(debench, "load", None, raising=False)
+    again = sweep("cohort", SMALL, ["limma_qn", "limma_voom"], repetitions=2)
+    assert (again.recorded, small_record.recorded) == (True, False)
+    assert_frame_equal(again.rates(), small_record.rates())
+    assert_frame_equal(record.recorded_sweep("simulation/small").rates(), small_record.rates())
+    assert record.recorded_table("simulation/small", "note").to_dict("list") == {"name": ["NA"], "value": [0.5]}
+
+
+def test_going_beyond_the_record_costs_only_the_new_cells_and_leaves_it_alone(small_record, computed):
+    files = sorted(record.record_folder().rglob("*"))
+    assert not sweep("cohort", SMALL, "limma_qn", repetitions=3).recorded
+    assert computed == [(2, "limma_qn")]
+    assert sorted(record.record_folder().rglob("*")) == files
+
+
+def test_the_record_holds_only_the_cells_that_its_pages_use(small_record):
+    assert len(Store(record.record_folder(), small_record.plan.experiment).read()) == 4
+
+
+def test_the_check_notices_a_record_that_the_code_no_longer_gives(small_record):
+    assert recording.check_record() == 2
+    altered = small_record.cells.copy()
+    altered.loc[altered.pipeline == "limma_voom", "false@0.05 Q2"] += 2
+    store = Store(record.record_folder(), small_record.plan.experiment)
+    shutil.rmtree(store.folder)
+    store.add(altered)
+    with pytest.raises(DebenchError, match="differs from a new run of limma_voom"):
+        recording.check_record()
+
+
+def test_a_page_that_is_not_recorded_is_named(small_record):
+    with pytest.raises(DebenchError, match="Did you mean 'simulation/small'"):
+        record.recorded_sweep("simulation/smal")
+
+
+def test_the_shipped_record_is_small_and_covers_every_real_data_page():
+    files = [path for path in project_path("book/results").rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < 25e6
+    kept = {
+        path.parent.relative_to(project_path("book/results/pages")).as_posix()
+        for path in files
+        if "pages" in path.parts[-4:]
+    }
+    assert kept == set(recording.pages_to_record())
+
+
+@pytest.mark.parametrize("page", sorted(record.recorded_pages()))
+def test_the_shipped_record_is_of_todays_grids_data_and_pipelines(page):
+    settings = yaml.safe_load(project_path(f"params/{page}.yml").read_bytes())
+    plan = record.recorded_sweep(page).plan
+    assert plan.checksum == debench.data.describe(settings["dataset"]).checksum
+    assert plan.pipelines == identify(get_pipeline(each.name) for each in plan.pipelines)
+    assert plan.repetitions == settings["repetitions"]
+    assert {each.n_per_group for each in plan.scenarios} == set(settings["n_per_group"])
+
+
+def test_the_shipped_record_agrees_with_figures_measured_with_the_r_packages():
+    zhang = record.recorded_sweep("simulation/zhang_figure4").rates(0.05, "lncRNA")
+    fdr = zhang.query("n_per_group == 40 and de_share == 0.05").set_index("pipeline").fdr
+    assert (fdr["edger_glm"], fdr["limma_voom"]) == pytest.approx((0.64, 0.05), abs=0.05)
+    specificity = record.recorded_table("maqc/abrf", "scores").set_index("pipeline").specificity
+    assert (specificity["tmm+exact"], specificity["uq_pgq2+exact"]) == pytest.approx((0.61, 0.68), abs=0.005)
+    lusc = record.recorded_sweep("intra_group/lusc").outcomes().query("pipeline == 'tmm+exact'")
+    assert lusc.query("n_per_group == 5").fpp.mean() == pytest.approx(0.003, abs=0.0005)
+    # edgeR's exactTest, run in R on this very table, calls 392 genes.
+    assert lusc.query("n_per_group == 40 and repetition == 0").calls.item() == 392
+
+
+@pytest.mark.skipif("DEBENCH_DATA_MIRROR" not in os.environ, reason="needs the real datasets: set DEBENCH_DATA_MIRROR")
+def test_a_sample_of_the_shipped_record_can_be_recomputed():
+    assert recording.check_record(["simulation/nutlin_figure5"]) == 13
