@@ -2,7 +2,7 @@
 # usage: Rscript pipelines.R CASE_DIR [--write] PIPELINE...
 # CASE_DIR holds counts.tsv.gz and groups.tsv. Prints CPU seconds, or with --write saves the answers there.
 # DESeq and DESeq2 cannot share a process.
-suppressMessages({library(edgeR); library(splines); library(combinat)})
+suppressMessages({library(edgeR); library(splines); library(combinat); library(locfit)})
 arguments <- commandArgs(trailingOnly = TRUE)
 case <- arguments[1]
 counts <- as.matrix(read.delim(file.path(case, "counts.tsv.gz"), row.names = 1, check.names = FALSE, na.strings = ""))

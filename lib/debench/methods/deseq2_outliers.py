@@ -28,9 +28,9 @@ def _robust_dispersions(table: Normalized) -> Floats:
         total += scaled.sum(axis=0)
         if (size := len(scaled)) >= JUDGED_FROM:
             trim, consistency = (1 / 3, 2.04) if size == 3 else (1 / 4, 1.86) if size < 24 else (1 / 8, 1.51)
-            scaled = by_gene(scaled)
-            scaled -= trimmed_mean(scaled, trim)[:, None]
-            variance = np.maximum(variance, consistency * trimmed_mean(np.square(scaled, out=scaled), trim))
+            misses = by_gene(scaled)
+            misses -= trimmed_mean(misses, trim)[:, None]
+            variance = np.maximum(variance, consistency * trimmed_mean(np.square(misses, out=misses), trim))
     mean = total / len(table.values)
     return np.maximum((variance - mean) / mean**2, 0.04)
 
