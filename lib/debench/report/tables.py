@@ -52,6 +52,8 @@ def _html(frame: pd.DataFrame, caption: str, formats: Mapping[str, str], links: 
     shown = [(i, name) for i, name in enumerate(frame.columns) if name not in links.values()]
     align = [' class="number"' if dtype.kind in "iuf" else "" for dtype in frame.dtypes]
     head = "".join(f"<th{align[i]}>{escape(str(name))}</th>" for i, name in shown)
+    # On a phone a table of sentences becomes cards, whose cells carry their own headings.
+    labels = [f' data-label="{escape(str(name))}"' for name in frame.columns]
     body = []
     for row in frame.itertuples(index=False, name=None):
         cells = []
@@ -61,7 +63,7 @@ def _html(frame: pd.DataFrame, caption: str, formats: Mapping[str, str], links: 
                 text = f'<a href="{escape(target)}">{text}</a>'
             # Only sentences wrap, so that a narrow screen does not break names in two.
             style = ' class="sentence"' if len(str(row[i])) > _LONGEST_NAME else ""
-            cells.append(f"<td{align[i] or style}>{text}</td>")
+            cells.append(f"<td{align[i] or style}{labels[i]}>{text}</td>")
         body.append(f"<tr>{''.join(cells)}</tr>")
     title = f'<p class="debench-caption">{escape(caption)}</p>' if caption else ""
     grid = f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table>"
