@@ -1,5 +1,6 @@
 """Warm CPU time of debench, of the R packages and of the Python ports."""
 
+import math
 import subprocess
 import time
 import warnings
@@ -56,7 +57,11 @@ def time_r(pipeline: str, table: Table) -> float:
     with TemporaryDirectory() as folder:
         write_table(table, Path(folder))
         command = ["Rscript", str(Path(__file__).with_name("pipelines.R")), folder, pipeline]
-        return float(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split()[-1])
+        try:
+            printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=300).stdout
+        except subprocess.TimeoutExpired:  # samr does not finish at 200 v 200
+            return math.nan
+        return float(printed.split()[-1])
 
 
 def time_port(port: Callable[[Table], object], table: Table) -> float:
