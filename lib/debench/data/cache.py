@@ -1,10 +1,8 @@
 """Keep each parsed table, because reading R files takes seconds and reading Parquet does not."""
 
-import tempfile
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -12,6 +10,7 @@ import pyarrow.parquet as pq
 
 from debench.data.folders import cache_folder
 from debench.errors import DebenchWarning
+from debench.files import write_atomically
 
 
 def cached_table(key: str, parse: Callable[[], pd.DataFrame]) -> pd.DataFrame:
@@ -24,11 +23,7 @@ def cached_table(key: str, parse: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         return file.read().to_pandas()
     table = parse()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            draft = Path(scratch) / path.name
-            table.to_parquet(draft, write_page_checksum=True)
-            draft.replace(path)
+        write_atomically(path, table.to_parquet(write_page_checksum=True))
     except OSError as error:
         warnings.warn(f"Cannot keep the parsed table in {path.parent}: {error}", DebenchWarning, stacklevel=2)
     return table

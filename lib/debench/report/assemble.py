@@ -16,9 +16,9 @@ import yaml
 
 from debench.data import cache_folder
 from debench.errors import DebenchError
+from debench.files import write_atomically
 from debench.paths import project_path
 from debench.report import signals
-from debench.report.folder import write_atomically
 from debench.report.page_cache import digest_folders, installed_versions
 from debench.report.publish import without_tags
 

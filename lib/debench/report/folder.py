@@ -6,17 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from debench.errors import DebenchError
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Leave the whole new file, or what was there before."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+from debench.files import write_atomically
 
 
 class OutputFolder:

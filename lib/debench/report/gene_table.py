@@ -6,8 +6,8 @@ from typing import Any
 
 from debench.data import load
 from debench.errors import DebenchError
+from debench.files import write_atomically
 from debench.methods import compare, get_pipeline
-from debench.report.folder import write_atomically
 from debench.report.tables import to_tsv
 
 _HEADER = b"gene\tlfc\tstat\tp\tq\tmean\tnote\n"

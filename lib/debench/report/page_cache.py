@@ -12,8 +12,8 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from debench.files import write_atomically
 from debench.paths import PACKAGE, project_path
-from debench.report.folder import write_atomically
 from debench.report.pages import Page
 from debench.study.record import record_folder
 

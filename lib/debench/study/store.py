@@ -8,7 +8,6 @@ of its own bytes, so writers need no lock and damage is always noticed.
 import hashlib
 import json
 import os
-import uuid
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,6 +20,7 @@ import pyarrow.parquet as pq
 
 from debench.data import cache_folder
 from debench.errors import DebenchError, DebenchWarning
+from debench.files import write_atomically
 
 FORMAT = 1
 KEY = ["scenario", "pipeline", "revision", "repetition"]
@@ -50,17 +50,9 @@ class Store:
         """Write cells to a new file, which appears whole or not at all."""
         content = self._encode(cells)
         path = self.folder / f"{_digest(content)}.parquet"
-        partial = self.folder / f"{uuid.uuid4().hex}.partial"
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with partial.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
+            write_atomically(path, content)
         except OSError as error:
-            with suppress(OSError):
-                partial.unlink()
             raise DebenchError(
                 f"Cannot write results to {self.folder}: {error.strerror}. What was stored before is safe. "
                 "Make room, or set DEBENCH_STORE to another folder, and run again."
