@@ -9,6 +9,7 @@ dependencies:
   - ipykernel>=6.29
   - jupyter-book>=1.0.4,<2
   - jupyterlab>=4.2
+  - lazy-loader>=0.4
   - loky>=3.4
   - nbclient>=0.10
   - numba>=0.61

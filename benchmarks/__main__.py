@@ -5,6 +5,8 @@ import os
 from importlib import import_module
 from pathlib import Path
 
+from debench.settings import ONE_THREAD
+
 SECTIONS = ("peers", "scaling", "interfaces")
 
 
@@ -16,9 +18,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("_build/bench"))
     options = parser.parse_args()
     # One core for everyone. This must come before NumPy is imported, and R inherits it.
-    os.environ |= dict.fromkeys(
-        ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"], "1"
-    )
+    os.environ |= ONE_THREAD
     import_module("debench.methods").warm_up()
     options.out.mkdir(parents=True, exist_ok=True)
     for section in options.sections:

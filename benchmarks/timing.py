@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pandas as pd
+
 import debench
 from benchmarks.tables import Table, first_genes, write_table
 from debench.methods import Comparison, get_pipeline
@@ -53,15 +55,24 @@ def r_can_run(pipeline: str) -> bool:
     return _r_has("DESeq" if pipeline in ("deseq", "limma_vst") else R_PACKAGES.get(family, family))
 
 
+def _run_r(table: Table, folder: str, *arguments: str) -> str:
+    write_table(table, Path(folder))
+    command = ["Rscript", str(Path(__file__).with_name("pipelines.R")), folder, *arguments]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=300).stdout
+
+
 def time_r(pipeline: str, table: Table) -> float:
     with TemporaryDirectory() as folder:
-        write_table(table, Path(folder))
-        command = ["Rscript", str(Path(__file__).with_name("pipelines.R")), folder, pipeline]
         try:
-            printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=300).stdout
+            return float(_run_r(table, folder, pipeline).split()[-1])
         except subprocess.TimeoutExpired:  # samr does not finish at 200 v 200
             return math.nan
-        return float(printed.split()[-1])
+
+
+def answer_of_r(pipeline: str, table: Table) -> pd.DataFrame:
+    with TemporaryDirectory() as folder:
+        _run_r(table, folder, "--write", pipeline)
+        return pd.read_csv(Path(folder, f"{pipeline}.tsv.gz"), sep="\t", index_col=0)
 
 
 def time_port(port: Callable[[Table], object], table: Table) -> float:

@@ -8,8 +8,8 @@ import pytest
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from debench import DebenchError
-from debench.report import prose, signals
+from debench import DebenchError, settings
+from debench.report import prose
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_lists_and_missing_values_read_as_english(value, expected):
 
 
 def test_a_false_claim_fails_the_book(monkeypatch, shown):
-    monkeypatch.setenv(signals.STRICT, "1")
+    monkeypatch.setenv(settings.STRICT, "1")
     prose.claim(True, "FDR is {fdr}.", fdr=0.05)
     with pytest.raises(DebenchError, match=r"no longer holds: FDR is 0\.6"):
         prose.claim(False, "FDR is {fdr}.", fdr=0.6)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from debench import DebenchError, report
-from debench.report import signals
+from debench.report.outputs import DOWNLOAD
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_table_shows_the_top_as_text_and_offers_all(shown):
     assert '<a href="other.html">&lt;b&gt;</a>' in html
     assert "5.1%" in html
     assert not any(text in html for text in ("<i>", "third", "nan", "<th>to"))
-    assert shown[0][signals.DOWNLOAD].count("\n") == 4
+    assert shown[0][DOWNLOAD].count("\n") == 4
 
 
 def test_table_name_must_be_a_plain_file_name():

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from debench import DebenchError
+from debench.models.plain_fit import common_dispersion
 from debench.simulate import MockGroups, NegativeBinomial, RealGroups, Selection, SimSeq, Source, ThinnedSignal
-from debench.simulate.model_fit import common_dispersion
 
 EVERY_KIND = [
     SimSeq(n_per_group=3, de_share=0.1),

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from debench import DebenchError
-from debench.paths import project_path
+from debench.settings import project_path
 from debench.study.parameters import PARAMETERS, check_parameters
 
 

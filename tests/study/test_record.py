@@ -1,6 +1,8 @@
 import os
 import shutil
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -8,10 +10,11 @@ from pandas.testing import assert_frame_equal
 
 import debench
 from debench import DebenchError
+from debench.book import recording
 from debench.methods import get_pipeline
-from debench.paths import project_path
+from debench.settings import RECORDING, project_path
 from debench.simulate import MockGroups, SimSeq
-from debench.study import record, recording, sweep
+from debench.study import record, sweep
 from debench.study.plan import identify
 from debench.study.store import Store
 
@@ -24,7 +27,7 @@ def small_record(tmp_path, monkeypatch):
     page = tmp_path / "record/pages/simulation/small"
     page.mkdir(parents=True)
     monkeypatch.setenv("DEBENCH_RECORD", str(tmp_path / "record"))
-    monkeypatch.setenv(record.RECORDING, str(page))
+    monkeypatch.setenv(RECORDING, str(page))
     sweep("cohort", MockGroups(n_per_group=3, max_genes=100), "limma_qn", repetitions=1)
     results = sweep("cohort", SMALL, ["limma_qn", "limma_voom"], repetitions=2)
     record.keep(results, note=pd.DataFrame({"name": ["NA"], "value": [0.5]}))
@@ -34,7 +37,7 @@ def small_record(tmp_path, monkeypatch):
 
 
 def test_a_recorded_sweep_needs_no_data_and_says_so(small_record, monkeypatch):
-    monkeypatch.setattr(debench, "load", None, raising=False)
+    monkeypatch.setattr("debench.data.origin.load", None)
     again = sweep("cohort", SMALL, ["limma_qn", "limma_voom"], repetitions=2)
     assert (again.recorded, small_record.recorded) == (True, False)
     assert_frame_equal(again.rates(), small_record.rates())
@@ -90,16 +93,19 @@ def test_the_shipped_record_is_of_todays_grids_data_and_pipelines(page):
     assert {each.n_per_group for each in plan.scenarios} == set(settings["n_per_group"])
 
 
-def test_the_shipped_record_agrees_with_figures_measured_with_the_r_packages():
-    zhang = record.recorded_sweep("simulation/zhang_figure4").rates(0.05, "lncRNA")
-    fdr = zhang.query("n_per_group == 40 and de_share == 0.05").set_index("pipeline").fdr
-    assert (fdr["edger_glm"], fdr["limma_voom"]) == pytest.approx((0.64, 0.05), abs=0.05)
-    specificity = record.recorded_table("maqc/abrf", "scores").set_index("pipeline").specificity
-    assert (specificity["tmm+exact"], specificity["uq_pgq2+exact"]) == pytest.approx((0.61, 0.68), abs=0.005)
-    lusc = record.recorded_sweep("intra_group/lusc").outcomes().query("pipeline == 'tmm+exact'")
-    assert lusc.query("n_per_group == 5").fpp.mean() == pytest.approx(0.003, abs=0.0005)
-    # edgeR's exactTest, run in R on this very table, calls 392 genes.
-    assert lusc.query("n_per_group == 40 and repetition == 0").calls.item() == 392
+def test_the_shipped_record_has_the_calls_that_r_makes_on_the_same_tables():
+    """benchmarks/calls_in_r.py writes the file."""
+    in_r = pd.read_csv(Path(__file__).with_name("calls_in_r.tsv"), sep="\t")
+    for page, theirs in in_r.groupby("page"):
+        if page.startswith("maqc"):
+            ours = record.recorded_table(page, "scores").rename(columns={"tp": "true", "fp": "false"})
+        else:
+            ours = record.recorded_sweep(page).outcomes()
+        keys = [name for name in ("pipeline", "n_per_group", "de_share", "repetition") if name in ours]
+        both = theirs.merge(ours, on=keys, suffixes=("_r", ""))
+        assert len(both) == len(theirs)
+        # A gene within rounding of the threshold may fall on either side.
+        assert np.abs(both[["true", "false"]].to_numpy() - both[["true_r", "false_r"]].to_numpy()).max() <= 1, page
 
 
 @pytest.mark.skipif("DEBENCH_DATA_MIRROR" not in os.environ, reason="needs the real datasets: set DEBENCH_DATA_MIRROR")

@@ -2,8 +2,8 @@
 
 from debench.data.catalog import CATALOG, Entry, describe
 from debench.data.dataset import Dataset
-from debench.data.folders import cache_folder
 from debench.data.loading import load
+from debench.data.origin import Origin
 from debench.data.published import load_taqman
 
-__all__ = ["CATALOG", "Dataset", "Entry", "cache_folder", "describe", "load", "load_taqman"]
+__all__ = ["CATALOG", "Dataset", "Entry", "Origin", "describe", "load", "load_taqman"]

@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from debench.data.folders import cache_folder
 from debench.errors import DebenchWarning
 from debench.files import write_atomically
+from debench.settings import cache_folder
 
 
 def cached_table(key: str, parse: Callable[[], pd.DataFrame]) -> pd.DataFrame:

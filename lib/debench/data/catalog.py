@@ -3,8 +3,8 @@
 import tomllib
 from dataclasses import dataclass, field
 
-from debench.data.folders import BUNDLED
 from debench.errors import unknown_name
+from debench.settings import BUNDLED
 
 
 @dataclass(frozen=True)

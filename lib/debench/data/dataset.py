@@ -11,6 +11,10 @@ import pandas as pd
 GENE_COLUMNS = ["biotype", "symbol"]
 
 
+class Caution(str):
+    """A note on something that may make the result wrong."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Read counts of two groups of samples.
@@ -26,7 +30,7 @@ class Dataset:
     genes
         By gene: `biotype` (mRNA, lncRNA or other) and `symbol`, each None where unknown.
     notes
-        One sentence for each assumption made in reading the data.
+        One sentence for each assumption made in reading the data. A `Caution` among them is a warning.
     """
 
     name: str

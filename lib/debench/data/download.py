@@ -1,7 +1,6 @@
 """Source files of the catalog: downloaded once and checked, or read from a mirror."""
 
 import csv
-import os
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,8 +9,8 @@ from typing import NamedTuple
 import requests
 from tqdm import tqdm
 
-from debench.data.folders import BUNDLED, cache_folder
 from debench.errors import DebenchError
+from debench.settings import BUNDLED, DATA_MIRROR, cache_folder, folder_in
 
 with warnings.catch_warnings():
     # In a notebook, pooch's import of tqdm.auto asks for widgets that are not used here.
@@ -38,8 +37,8 @@ def source_files(dataset: str) -> list[SourceFile]:
 def fetch(dataset: str, files: Sequence[SourceFile] | None = None) -> dict[str, Path]:
     """Local paths, by file name, of a dataset's source files, each checked against its SHA-256."""
     files = source_files(dataset) if files is None else files
-    if mirror := os.environ.get("DEBENCH_DATA_MIRROR"):
-        return {file.name: _from_mirror(file, Path(mirror).expanduser()) for file in files}
+    if mirror := folder_in(DATA_MIRROR):
+        return {file.name: _from_mirror(file, mirror) for file in files}
     paths = {file.name: cache_folder() / "downloads" / file.name for file in files}
     if missing := [file for file in files if not _is_intact(file, paths[file.name])]:
         total = sum(file.size for file in missing)

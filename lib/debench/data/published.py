@@ -6,8 +6,8 @@ import pandas as pd
 from debench.data.catalog import Entry, describe
 from debench.data.cohort import make_cohort
 from debench.data.dataset import GENE_COLUMNS, Dataset
-from debench.data.folders import BUNDLED
 from debench.errors import DebenchError
+from debench.settings import BUNDLED
 
 
 def load_published(name: str) -> Dataset:

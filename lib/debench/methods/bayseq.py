@@ -8,15 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse, special
+from scipy.optimize import brentq
 
 from debench.methods.comparison import Normalized, Result
-from debench.methods.edger_model import fit_groups
-from debench.methods.wilcoxon import fold_change_of_means
 from debench.stats.arrays import Floats, Integers
 from debench.stats.compiled import exp, log, summing_kernel
 from debench.stats.fdr import bayesian_fdr
 from debench.stats.negative_binomial import POISSON, fit_rates, gamma_terms
-from debench.stats.optimize import find_root
 
 _MOST_PRIORS = 5000
 _PRIORS_AT_ONCE, _GENES_AT_ONCE = 128, 1024
@@ -36,7 +34,7 @@ def posterior_test(table: Normalized) -> Result:
     preferring = np.sum(2 * evidence > np.log(len(table.counts)))
     de, not_de = np.maximum([preferring, len(evidence) - preferring], 1 / len(evidence))
     posterior = special.expit(evidence + np.log(de / not_de))
-    return Result.without_p(fold_change_of_means(table), posterior, bayesian_fdr(posterior))
+    return Result.without_p(table.fold_change_of_means(), posterior, bayesian_fdr(posterior))
 
 
 def _sample_genes(table: Normalized) -> tuple[Integers, Floats]:
@@ -62,7 +60,7 @@ def _fit_priors(table: Normalized) -> _Priors:
     low, high = np.full(len(genes), np.log(POISSON)), np.full(len(genes), np.log(100))
     for _ in range(28):
         middle = (low + high) / 2
-        too_small = fit_groups(sample, np.exp(middle)).deviance > len(sizes) - 1
+        too_small = sample.fit(np.exp(middle)).deviance > len(sizes) - 1
         low, high = np.where(too_small, middle, low), np.where(too_small, high, middle)
     dispersion = np.exp(high)
 
@@ -76,7 +74,7 @@ def _fit_priors(table: Normalized) -> _Priors:
 def _rate_for_zeros(sizes: Floats) -> float:
     """A group without reads gets the rate at which that is as likely as not, at dispersion 1."""
     relative = sizes / sizes.min()
-    return find_root(lambda mean: np.log1p(mean * relative).sum() - np.log(2), 0, 1) / sizes.min()
+    return brentq(lambda mean: np.log1p(mean * relative).sum() - np.log(2), 0, 1) / sizes.min()
 
 
 def _marginal_likelihoods(table: Normalized, priors: _Priors) -> Floats:

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from debench.errors import DebenchError
+from debench.models.model import Dispersion, Fit, Model
+from debench.models.one_way import OneWay
 from debench.normalize import get_normalizer
 from debench.normalize.counts import expressed_counts
 from debench.stats.arrays import Floats, Integers, Mask, geometric_mean, take_genes
@@ -24,7 +26,8 @@ class Normalized:
 
     values: Floats
     size_factors: Floats
-    n_baseline: int
+    in_other_group: Mask
+    model: Model
     seed: int
     survivors: Mask | None  # if the values are a new matrix: which genes it did not round away
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
@@ -46,15 +49,8 @@ class Normalized:
 
     @property
     def groups(self) -> tuple[slice, slice]:
-        return slice(0, self.n_baseline), slice(self.n_baseline, len(self.values))
-
-    @property
-    def in_other_group(self) -> Mask:
-        return np.arange(len(self.values)) >= self.n_baseline
-
-    @property
-    def residual_df(self) -> int:
-        return len(self.values) - 2
+        first_other = int(self.in_other_group.argmax())
+        return slice(0, first_other), slice(first_other, len(self.values))
 
     def of_genes(self, genes: Integers | Mask) -> "Normalized":
         """A copy of some of the genes, in libraries of the same size."""
@@ -65,10 +61,15 @@ class Normalized:
     def scaled(self) -> Floats:
         return self.values / self.size_factors[:, None]
 
-    def group_means(self) -> Floats:
-        """Mean normalized count, 2 × genes."""
+    def fit(self, dispersion: Dispersion, weights: Floats | None = None) -> Fit:
+        """The model's negative binomial fit, on library sizes."""
+        return self.model.fit(self.counts, self.library_sizes, dispersion, weights)
+
+    def fold_change_of_means(self) -> Floats:
+        """For methods without a fold change of their own: log2 ratio of the normalized group means, each plus 0.5."""
         inverse = 1 / self.size_factors
-        return np.array([inverse[group] @ self.values[group] / len(inverse[group]) for group in self.groups])
+        baseline, other = (inverse[group] @ self.values[group] / len(inverse[group]) for group in self.groups)
+        return np.log2((other + 0.5) / (baseline + 0.5))
 
 
 def shared(step: Callable[[Normalized], T]) -> Callable[[Normalized], T]:
@@ -131,8 +132,7 @@ class Comparison:
         table, self.expressed = expressed_counts(counts, genes, samples)
         if in_other_group.shape != (len(table),):
             raise DebenchError(f"There are {len(table)} samples but {in_other_group.size} group labels.")
-        self.n_baseline = int(np.sum(~in_other_group))
-        for name, size in zip(group_names, (self.n_baseline, len(table) - self.n_baseline), strict=True):
+        for name, size in zip(group_names, np.bincount(in_other_group, minlength=2), strict=True):
             if size < 2:
                 raise DebenchError(f"Too few replicates: group {name!r} has {size}, and each group needs at least 2.")
         if table.shape[1] < FEWEST_GENES:
@@ -140,7 +140,9 @@ class Comparison:
                 f"Only {table.shape[1]} genes have a read. The methods learn from all genes, and need {FEWEST_GENES}."
             )
         order = np.argsort(in_other_group, kind="stable")
-        self.counts = table if not in_other_group[: self.n_baseline].any() else table[order]
+        self.in_other_group = in_other_group[order]
+        self.counts = table if (self.in_other_group == in_other_group).all() else table[order]
+        self.model = OneWay.of_groups(self.in_other_group)
         self.genes = np.flatnonzero(self.expressed) if genes is None else np.asarray(genes)[self.expressed]
         self.samples = order if samples is None else np.asarray(samples)[order]
         self.seed, self.group_names = seed, group_names
@@ -155,5 +157,7 @@ class Comparison:
             if values is not self.counts:
                 survivors = values.max(axis=0) > 0.5
                 values = values if survivors.all() else take_genes(values, survivors)
-            self._normalized[normalizer] = Normalized(values, factors, self.n_baseline, self.seed, survivors)
+            self._normalized[normalizer] = Normalized(
+                values, factors, self.in_other_group, self.model, self.seed, survivors
+            )
         return self._normalized[normalizer]

@@ -9,7 +9,6 @@ from debench.methods.comparison import Normalized, Result
 from debench.stats.arrays import Floats, median
 from debench.stats.empirical_bayes import NO_VARIATION
 from debench.stats.exact import doubled_tail
-from debench.stats.linear import fit_two_means
 from debench.stats.local_regression import gamma_likelihood, local_quadratic
 from debench.stats.splines import Curve
 
@@ -17,7 +16,7 @@ from debench.stats.splines import Curve
 def exact_test(table: Normalized) -> Result:
     """`stat` is the other group's share of the reads, less its share of the size factors."""
     scaled = table.scaled()
-    fit, mean = fit_two_means(scaled, table.n_baseline), scaled.mean(axis=0)
+    fit, mean = table.model.least_squares(scaled), scaled.mean(axis=0)
     trend = fit_dispersion_trend(table, mean, fit.variance)
     dispersion = np.maximum(trend(mean), moment_dispersion(table.size_factors, mean, fit.variance))
 
@@ -30,7 +29,7 @@ def exact_test(table: Normalized) -> Result:
     excess_share = reads[1] / reads.sum(axis=0) - depth[1] / depth.sum()
     p = doubled_tail(reads, shapes, log_odds[0] - log_odds[1], excess_share > 0)
     with np.errstate(divide="ignore"):
-        return Result.adjusted(np.log2(fit.means[1] / fit.means[0]), excess_share, p)
+        return Result.adjusted(np.log2(fit.fitted[1] / fit.fitted[0]), excess_share, p)
 
 
 def moment_dispersion(size_factors: Floats, mean: Floats, variance: Floats) -> Floats:

@@ -27,7 +27,7 @@ def noise_test(table: Normalized) -> Result:
         labellings = permuted_labels(table.in_other_group, _RESAMPLINGS, table.seed)
         noise = np.concatenate([_signal(*_moments(values, centre, labels)) for labels in labellings])
     else:
-        noise = _pooled_noise(by_gene(values), table.n_baseline, rng)
+        noise = _pooled_noise(by_gene(values), table.groups[0].stop, rng)
     means, squared_errors = _moments(values, centre, table.in_other_group.astype(float))
     signal = _signal(means, squared_errors)
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from debench.errors import DebenchError
 from debench.methods.comparison import Normalized, Result
-from debench.methods.edger_dispersion import glm_trend
-from debench.methods.edger_model import fit_groups, fitted_means, gene_totals, likelihood_ratio
+from debench.methods.edger.dispersion import glm_trend
+from debench.methods.edger.estimates import gene_totals
+from debench.models.model import Fit
 from debench.stats.arrays import Floats, median
 from debench.stats.empirical_bayes import NO_VARIATION, Prior, df_for_log_variance, log_bias, trigamma, two_sided_t
 from debench.stats.fdr import benjamini_hochberg, count_nulls
@@ -20,8 +21,8 @@ _EXACT_FIT = 1e-12  # a deviance below this is rounding error
 
 def quasi_likelihood_test(table: Normalized, *, shrinkage: Literal["spline", "common"] | None = "spline") -> Result:
     """`shrinkage` chooses among QLSpline, QLShrink and QL."""
-    dispersion, df = glm_trend(table).dispersion, table.residual_df
-    fit = fit_groups(table, dispersion)
+    dispersion, df = glm_trend(table).dispersion, table.model.residual_df
+    fit = table.fit(dispersion)
     if median(fit.deviance) < _EXACT_FIT:
         raise DebenchError(NO_VARIATION)
     variance = np.maximum(fit.deviance, _EXACT_FIT) / df
@@ -30,9 +31,9 @@ def quasi_likelihood_test(table: Normalized, *, shrinkage: Literal["spline", "co
         prior = _fit_prior(np.log(variance), 0.0, df)
     elif shrinkage == "spline":
         prior = _fit_prior(np.log(variance), smooth_spline_fitted(np.log(gene_totals(table)), np.log(variance)), df)
-    statistic = likelihood_ratio(table, fit, dispersion) / prior.shrink(variance, df)
+    statistic = fit.likelihood_ratio() / prior.shrink(variance, df)
     p = two_sided_t(np.sqrt(statistic), df + prior.df)
-    return Result(_fold_change(table, fit.rates, dispersion), statistic, p, benjamini_hochberg(p, count_nulls(p)))
+    return Result(_fold_change(table, fit), statistic, p, benjamini_hochberg(p, count_nulls(p)))
 
 
 def _fit_prior(logs: Floats, trend: Floats | float, df: int) -> Prior:
@@ -43,11 +44,11 @@ def _fit_prior(logs: Floats, trend: Floats | float, df: int) -> Prior:
     return Prior(np.exp(trend + residuals.mean() + correction), prior_df)
 
 
-def _fold_change(table: Normalized, rates: Floats, dispersion: Floats) -> Floats:
+def _fold_change(table: Normalized, fit: Fit) -> Floats:
     """By maximum likelihood, or bias-reduced where the first-order bias of a mean would pass 10%."""
-    weights = fitted_means(table, rates)
-    weights /= 1 + dispersion * weights
+    weights = fit.means()
+    weights /= 1 + fit.dispersion * weights
     information = np.minimum(*(weights[group].sum(axis=0) for group in table.groups))
-    reduced = [fit_rates(table.counts[g], table.library_sizes[g], dispersion, reduce_bias=True) for g in table.groups]
-    baseline, other = np.where(2 * information * _TOLERATED_BIAS < 1, reduced, rates)
+    reduced = fit_rates(fit.counts, fit.sizes, fit.dispersion, reduce_bias=True, rows=fit.model.rows)
+    baseline, other = np.where(2 * information * _TOLERATED_BIAS < 1, reduced, fit.rates)
     return np.log2(other / baseline)

@@ -1,16 +1,19 @@
 """The pipelines by name. Importing this is cheap: a method's code loads when it first runs."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any, Protocol
 
+import numpy as np
+
 from debench.errors import DebenchError, unknown_name
 from debench.methods.comparison import Comparison, Result
-from debench.methods.own import OwnMethod, OwnPipeline, import_method
+from debench.methods.custom.pipeline import CustomMethod, CustomPipeline, import_method
 from debench.normalize import get_normalizer
 
-FAMILIES = ("edgeR", "DESeq", "limma", "QuasiSeq", "baySeq", "PoissonSeq", "nonparametric", "own")
+FAMILIES = ("edgeR", "DESeq", "limma", "QuasiSeq", "baySeq", "PoissonSeq", "nonparametric", "custom")
 
 
 class Pipeline(Protocol):
@@ -57,16 +60,16 @@ class BuiltIn:
 
 
 TESTS = {
-    "exact": BuiltIn("exact", "edgeR", "tmm", "edger_exact:exact_test"),
-    "glm": BuiltIn("GLM", "edgeR", "tmm", "edger_glm:likelihood_ratio_test"),
-    "ql": BuiltIn("QL", "edgeR", "tmm", "edger_ql:quasi_likelihood_test"),
-    "wald": BuiltIn("Wald", "DESeq", "rle", "deseq2:wald_test"),
-    "voom": BuiltIn("voom", "limma", "tmm", "limma:voom_test"),
-    "t": BuiltIn("t", "limma", "tmm", "limma:log_count_test"),
+    "exact": BuiltIn("exact", "edgeR", "tmm", "edger.exact:exact_test"),
+    "glm": BuiltIn("GLM", "edgeR", "tmm", "edger.glm:likelihood_ratio_test"),
+    "ql": BuiltIn("QL", "edgeR", "tmm", "edger.ql:quasi_likelihood_test"),
+    "wald": BuiltIn("Wald", "DESeq", "rle", "deseq2.wald:wald_test"),
+    "voom": BuiltIn("voom", "limma", "tmm", "limma.moderated_t:voom_test"),
+    "t": BuiltIn("t", "limma", "tmm", "limma.moderated_t:log_count_test"),
     "wilcoxon": BuiltIn("Wilcoxon", "nonparametric", "tmm", "wilcoxon:wilcoxon_test"),
 }
-_ROBUST = BuiltIn("edgeR robust", "edgeR", "tmm", "edger_robust:robust_test")
-_TREND = BuiltIn("limma trend", "limma", "tmm", "limma:trend_test")
+_ROBUST = BuiltIn("edgeR robust", "edgeR", "tmm", "edger.robust:robust_test")
+_TREND = BuiltIn("limma trend", "limma", "tmm", "limma.moderated_t:trend_test")
 _POISSONSEQ = BuiltIn("PoissonSeq", "PoissonSeq", None, "poissonseq:score_test")
 _QUASISEQ = BuiltIn("QuasiSeq", "QuasiSeq", "tmm", "quasiseq:quasi_likelihood_test")
 
@@ -77,10 +80,10 @@ _ASSEFA = {
     "edger_ql": TESTS["ql"].variant("edgeR QL"),
     "deseq": BuiltIn("DESeq", "DESeq", "rle", "deseq:exact_test"),
     "deseq2": TESTS["wald"].variant("DESeq2"),
-    "limma_qn": BuiltIn("limma QN", "limma", None, "limma:quantile_test"),
+    "limma_qn": BuiltIn("limma QN", "limma", None, "limma.moderated_t:quantile_test"),
     "limma_voom": TESTS["voom"].variant("limma voom"),
-    "limma_voom_qw": BuiltIn("limma voom QW", "limma", "tmm", "limma_quality:quality_weighted_test"),
-    "limma_vst": BuiltIn("limma VST", "limma", "rle", "limma_vst:vst_test"),
+    "limma_voom_qw": BuiltIn("limma voom QW", "limma", "tmm", "limma.quality:quality_weighted_test"),
+    "limma_vst": BuiltIn("limma VST", "limma", "rle", "limma.vst:vst_test"),
     "poissonseq": _POISSONSEQ,
     "samseq": BuiltIn("SAMseq", "nonparametric", None, "samseq:resampled_rank_test"),
     "quasiseq": _QUASISEQ,
@@ -90,7 +93,7 @@ BUILT_IN = _ASSEFA | {
     "edger_robust_df5": _ROBUST.variant("edgeR robust, df 5", prior_df=5),
     "edger_robust_df20": _ROBUST.variant("edgeR robust, df 20", prior_df=20),
     "edger_robust_df_estimated": _ROBUST.variant("edgeR robust, df estimated", prior_df=None),
-    "edger_ql_v4": BuiltIn("edgeR QL v4", "edgeR", "tmm", "edger_ql_v4:quasi_likelihood_test"),
+    "edger_ql_v4": BuiltIn("edgeR QL v4", "edgeR", "tmm", "edger.ql_v4:quasi_likelihood_test"),
     "deseq2_filtered": TESTS["wald"].variant("DESeq2, filtered", independent_filtering=True),
     "deseq2_no_cooks": TESTS["wald"].variant("DESeq2, no Cook's", cooks_cutoff=False),
     "limma_trend": _TREND,
@@ -107,7 +110,7 @@ ASSEFA_TOOLS = tuple(_ASSEFA)
 SIMULATED_TOOLS = tuple(name for name in ASSEFA_TOOLS if name != "bayseq")
 LI_PIPELINES = tuple(f"{n}+{test}" for n in ("rle", "tmm", "uq", "uq_pgq2") for test in ("exact", "ql", "wald"))
 
-registered: dict[str, OwnMethod] = {}
+registered: dict[str, CustomMethod] = {}
 
 
 def get_pipeline(name: str) -> Pipeline:
@@ -120,7 +123,7 @@ def get_pipeline(name: str) -> Pipeline:
         return replace(BUILT_IN[name], name=name)
     if name in registered or ":" in name:
         built_in_revisions = " ".join(pipeline.revision for pipeline in BUILT_IN.values())
-        return OwnPipeline(name, registered.get(name) or import_method(name), built_in_revisions)
+        return CustomPipeline(name, registered.get(name) or import_method(name), built_in_revisions)
     if "+" not in name:
         raise unknown_name("pipeline", name, [*BUILT_IN, *registered, "NORMALIZER+TEST", "module:function"])
     normalizer, test = name.split("+", 1)
@@ -128,3 +131,39 @@ def get_pipeline(name: str) -> Pipeline:
     if test not in TESTS:
         raise unknown_name("test", test, TESTS)
     return replace(TESTS[test], name=name, label=f"{label} + {TESTS[test].label}", normalizer=normalizer)
+
+
+def pipelines() -> list[str]:
+    """The pipelines that have a name, built in or registered. Any ``NORMALIZER+TEST`` pair works too."""
+    return [*BUILT_IN, *registered]
+
+
+def register(name: str, method: CustomMethod | None = None) -> Any:
+    """Give your own method a name that works wherever a pipeline is named. Also a decorator.
+
+    Parameters
+    ----------
+    name
+        Letters, digits and underscores. Registering a name again replaces the method.
+    method
+        Takes counts (genes × samples, no all-zero genes) and groups (a Series, baseline first). Returns a DataFrame
+        indexed by gene with ``p`` or ``q``, and if it has them ``lfc`` and ``stat``. Without ``q``, the p-values are
+        adjusted by Benjamini-Hochberg.
+    """
+    if not isinstance(name, str) or not re.fullmatch(r"\w+", name):
+        raise DebenchError(f"A method's name is made of letters, digits and underscores, unlike {name!r}.")
+    if name in BUILT_IN:
+        raise DebenchError(f"{name!r} is a built-in pipeline. Choose another name.")
+    if method is None:
+        return lambda decorated: register(name, decorated)
+    registered[name] = method
+    return method
+
+
+def warm_up() -> None:
+    """Compile every kernel now, so that processes started afterwards find them in the cache."""
+    rng = np.random.default_rng(0)
+    counts = rng.negative_binomial(5, 5 / (5 + rng.lognormal(3, 2, (400, 1))), (400, 8))
+    comparison = Comparison(counts, np.arange(8) >= 4)
+    for name in BUILT_IN:
+        get_pipeline(name).run(comparison)

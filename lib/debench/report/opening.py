@@ -14,9 +14,10 @@ from IPython import get_ipython
 from IPython.display import display
 
 from debench.errors import DebenchError, DebenchWarning
-from debench.report import signals, theme
-from debench.report.parameter_cell import names_in_history
+from debench.report import theme
+from debench.report.parameters import running_parameters
 from debench.report.prose import note
+from debench.settings import COMMAND
 
 _PACKAGES = ("debench", "numpy", "scipy", "pandas", "numba", "altair", "papermill")
 
@@ -29,7 +30,8 @@ def start(notebook: str, *, datasets: Iterable[str] | None = None, check: bool =
     """
     if (shell := get_ipython()) is None:
         raise DebenchError("report.start() opens a notebook page; there is no notebook running.")
-    parameters = {name: shell.user_ns[name] for name in names_in_history(shell.user_ns["In"])}
+    variables = {name: value for name, value in shell.user_ns.items() if name not in shell.user_ns_hidden}
+    parameters = running_parameters(notebook, {name: value for name, value in variables.items() if name[0] != "_"})
     if check:
         from debench.study.parameters import check_parameters
 
@@ -38,8 +40,9 @@ def start(notebook: str, *, datasets: Iterable[str] | None = None, check: bool =
         datasets = parameters.get("datasets") or ([parameters["dataset"]] if parameters.get("dataset") else [])
     theme.enable()
     _show_warnings_on_the_page()
-    html = "".join(map(_source, datasets)) + _settings(notebook, parameters)
-    display({"text/html": f'<div class="debench-opening tex2jax_ignore">{html}</div>'}, raw=True)
+    html = "".join(map(_source, datasets)) + _details(notebook, parameters)
+    html = f'<div class="debench-opening tex2jax_ignore">{html}</div>'
+    display({"text/html": html}, metadata={"debench_opening": True}, raw=True)
 
 
 def _source(name: str) -> str:
@@ -54,11 +57,11 @@ def _source(name: str) -> str:
     return f"<p><b>Data ({escape(name)}):</b> {escape(entry.title.rstrip('.'))}.{caveat} {credit}</p>"
 
 
-def _settings(notebook: str, parameters: Mapping[str, Any]) -> str:
+def _details(notebook: str, parameters: Mapping[str, Any]) -> str:
     def as_yaml(value: Any) -> str:
         return json.dumps(value, ensure_ascii=False, default=str)
 
-    command = os.environ.get(signals.COMMAND) or shlex.join(
+    command = os.environ.get(COMMAND) or shlex.join(
         ["papermill", f"notebooks/{notebook}.ipynb", "out.ipynb", "-y", as_yaml(parameters)]
     )
     listing = "\n".join(f"{name}: {as_yaml(value)}" for name, value in parameters.items())

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from IPython.display import display
 
 from debench.errors import DebenchError
-from debench.report import signals
+from debench.settings import STRICT
 
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>#|$&~!]|^[-+=:%(](?!\d)|(?<=\d)[.)](?= )")
 
@@ -68,7 +68,7 @@ def claim(holds: bool, template: str, /, **values: Any) -> None:
     statement = fill(template, **values)
     if holds:
         _show(statement)
-    elif os.environ.get(signals.STRICT):
+    elif os.environ.get(STRICT):
         raise DebenchError(f"This statement no longer holds: {' '.join(statement.split())}")
     else:
         _show(_boxed(f"**These results do not bear out what the book says here:** “{statement}”", "warning"))

@@ -25,7 +25,7 @@ TITLES = {
     "stratum": "Genes",
     "tpr": "True positive rate",
 }
-_WIDTH = 600
+WIDTH = 600
 Menus = Mapping[str, Any]
 
 
@@ -48,7 +48,7 @@ def rate_lines(
     place = pd.factorize(table[series])[0]
     table = table.assign(dodge=(place - place.max(initial=0) / 2) * min(3, 14 / max(table[series].nunique(), 1)))
     dodge: Any = alt.ExprRef("datum.dodge")
-    figure = _Figure(table, y, [x, series], panels, menus, titles, percent)
+    figure = Figure(table, y, [x, series], panels, menus, titles, percent)
     focus, opacity = charts.legend_focus(series)
     base = alt.Chart().encode(
         x=figure.position(x, log=log_x), y=figure.value_axis(alt.Y), color=figure.color(series), opacity=opacity
@@ -81,15 +81,15 @@ def rate_dots(
 ) -> alt.TopLevelMixin:
     """One row for each value of `rows`, with a dot at `x`, or one for each value of `series`."""
     by_family = series is None and "family" in table
-    figure = _Figure(table, x, [rows, series or ("family" if by_family else rows)], panels, menus, titles, percent)
+    figure = Figure(table, x, [rows, series or ("family" if by_family else rows)], panels, menus, titles, percent)
     base = alt.Chart().encode(
         x=figure.value_axis(alt.X, log=log),
         y=alt.Y(
-            f"{rows}:N", sort=_values(table[rows]), title=None, axis=alt.Axis(grid=True, ticks=False, labelPadding=8)
+            f"{rows}:N", sort=distinct(table[rows]), title=None, axis=alt.Axis(grid=True, ticks=False, labelPadding=8)
         ),
     )
     if series:
-        base = base.encode(color=figure.color(series), yOffset=alt.YOffset(f"{series}:N", sort=_values(table[series])))
+        base = base.encode(color=figure.color(series), yOffset=alt.YOffset(f"{series}:N", sort=distinct(table[series])))
     elif by_family:
         base = base.encode(color=charts.family_color(families=table["family"], legend=None))
     dots = base.mark_point(opacity=1).encode(tooltip=figure.tooltip)
@@ -100,26 +100,6 @@ def rate_dots(
         layers.append(charts.nominal_line(nominal, axis="x"))
     row_height = max(19, 9 * table[series].nunique() if series else 0)
     return figure.finish(layers, title, height=row_height * table[rows].nunique(), margin=130)
-
-
-def trade_off(rates: pd.DataFrame, title: str, *, nominal: float, panels: str | None = None) -> alt.TopLevelMixin:
-    """TPR against FDR as the nominal level rises, with a point at `nominal`."""
-    figure = _Figure(rates, "fdr", ["tpr", "level", "label"], panels, None, None, percent=True)
-    focus, opacity = charts.legend_focus()
-    base = alt.Chart().encode(
-        x=figure.value_axis(alt.X),
-        y=alt.Y("tpr:Q", title=TITLES["tpr"], axis=alt.Axis(format="%")),
-        color=figure.color("label"),
-        opacity=opacity,
-    )
-    at_nominal = base.transform_filter(alt.datum.level == nominal)
-    layers = [
-        base.mark_line(strokeWidth=1.2).encode(order="level:Q"),
-        charts.intervals(at_nominal, "fdr_low", "fdr_high", axis="x"),
-        at_nominal.mark_point(size=80).encode(shape=figure.shape("label"), tooltip=figure.tooltip).add_params(focus),
-        charts.nominal_line(nominal, axis="x"),
-    ]
-    return figure.finish(layers, title, height=260, margin=50)
 
 
 def heatmap(
@@ -135,8 +115,8 @@ def heatmap(
     diverging: bool = False,
 ) -> alt.TopLevelMixin:
     """A grid of values, each written in its cell unless `number_format` is None."""
-    figure = _Figure(table, value, [x, y], None, menus, titles, percent=False)
-    across, down = _values(table[x]), _values(table[y])
+    figure = Figure(table, value, [x, y], None, menus, titles, percent=False)
+    across, down = distinct(table[x]), distinct(table[y])
     across = down if set(across) == set(down) else across
     base = alt.Chart().encode(
         x=alt.X(
@@ -158,44 +138,7 @@ def heatmap(
         numbers = base.mark_text(fontSize=10, color="#1f2328").encode(text=alt.Text(f"{value}:Q", format=number_format))
         layers.append(numbers.transform_filter(f"isValid(datum.{value})"))
     height = min(24 * len(down), 460)
-    return figure.finish(layers, title, height=height, margin=max(130, _WIDTH - 110 * len(across)))
-
-
-def boxes(
-    values: pd.DataFrame, title: str, value_title: str, *, color: str, menus: Menus | None = None
-) -> alt.TopLevelMixin:
-    """Box plots of the columns of `values`, from the 5th to the 95th percentile.
-
-    The columns have named levels: the first goes along the axis, and others are `color` or among the `menus`.
-    """
-    table = values.quantile([0.05, 0.25, 0.5, 0.75, 0.95]).set_axis(["p5", "p25", "median", "p75", "p95"]).T
-    table = table.reset_index()
-    x = str(values.columns.names[0])
-    figure = _Figure(table, "median", [x, color, "p5", "p25", "p75", "p95"], None, menus, None, percent=False)
-    base = alt.Chart().encode(x=alt.X(f"{x}:N", sort=_values(table[x]), title=None, axis=alt.Axis(labelAngle=-45)))
-    if table.groupby(x)[color].nunique().max() > 1:
-        base = base.encode(xOffset=alt.XOffset(f"{color}:N", sort=_values(table[color])))
-    coloured = base.encode(color=figure.color(color))
-    size = min(18.0, 0.6 * _WIDTH / len(table.drop_duplicates([x, color])))
-    layers = [
-        coloured.mark_rule().encode(y=alt.Y("p5:Q", title=value_title), y2="p95:Q"),
-        coloured.mark_bar(size=size, opacity=0.55).encode(y="p25:Q", y2="p75:Q", tooltip=figure.tooltip),
-        coloured.mark_tick(size=size, thickness=2.5, opacity=1).encode(y="median:Q"),
-    ]
-    return figure.finish(layers, title, height=220, margin=50)
-
-
-def p_histograms(table: pd.DataFrame, title: str, *, panels: str, menus: Menus) -> alt.TopLevelMixin:
-    """The densities of `SweepResults.p_histogram`, with the flat line that a calibrated test would give.
-
-    Every bin is drawn equally wide, or the narrow ones near 0, which matter most, could not be seen.
-    """
-    titles = {"p_to": "Raw p-value up to", "density": "Observed / expected"}
-    figure = _Figure(table, "density", ["p_to"], panels, menus, titles, percent=False)
-    across = alt.X("p_to:O", title=titles["p_to"], axis=alt.Axis(labelAngle=-90, labelFontSize=9))
-    up = alt.Y("density:Q", title=titles["density"], scale=alt.Scale(type="sqrt"))
-    bars = alt.Chart().mark_bar().encode(across, up, tooltip=figure.tooltip)
-    return figure.finish([bars, charts.nominal_line(1.0)], title, height=170, margin=50)
+    return figure.finish(layers, title, height=height, margin=max(130, WIDTH - 110 * len(across)))
 
 
 def curves(
@@ -212,10 +155,10 @@ def curves(
     points: bool = False,
 ) -> alt.TopLevelMixin:
     """Plain curves, such as distributions or trends. Each panel has its own horizontal scale."""
-    figure = _Figure(table, y, [x, series], panels, None, titles, percent)
+    figure = Figure(table, y, [x, series], panels, None, titles, percent)
     axis = alt.Axis(tickCount=4, format=",~r", grid=not log_x, labelFlush=False, labelSeparation=6)
     across = alt.X(f"{x}:Q", title=figure.title(x), scale=_snug(log=log_x), axis=axis)
-    dash = alt.StrokeDash(f"{series}:N", title=None, scale=alt.Scale(domain=_values(table[series])))
+    dash = alt.StrokeDash(f"{series}:N", title=None, scale=alt.Scale(domain=distinct(table[series])))
     line = alt.Chart().mark_line(strokeWidth=2, point={"size": 25} if points else False)
     line = line.encode(across, figure.value_axis(alt.Y), figure.color(series), dash, tooltip=figure.tooltip)
     chart = figure.finish([line], title, height=150 if panels else 230, margin=50)
@@ -230,7 +173,7 @@ def tree(leaves: pd.DataFrame, branches: pd.DataFrame, title: str) -> alt.TopLev
     ends = alt.Chart(leaves.assign(height=0.0)).encode(across, down, tooltip=["label:N", "cluster:N"])
     dots = ends.mark_point(size=80, opacity=1).encode(color=charts.family_color(families=leaves["family"]))
     names = ends.mark_text(align="right", dx=-10).encode(text="label:N")
-    return alt.layer(lines, dots, names, title=title).properties(width=_WIDTH - 160, height=20 * len(leaves))
+    return alt.layer(lines, dots, names, title=title).properties(width=WIDTH - 160, height=20 * len(leaves))
 
 
 def _snug(*, log: bool) -> alt.Scale:
@@ -238,11 +181,12 @@ def _snug(*, log: bool) -> alt.Scale:
     return alt.Scale(type="log", nice=False, padding=14) if log else alt.Scale(zero=False, nice=False, padding=14)
 
 
-def _values(column: pd.Series) -> list[Any]:
+def distinct(column: pd.Series) -> list[Any]:
+    """The values of a column, in the order of their first rows."""
     return column.drop_duplicates().tolist()
 
 
-class _Figure:
+class Figure:
     """The axes, colours, menus and panels that all the figures build in the same way."""
 
     def __init__(
@@ -282,7 +226,7 @@ class _Figure:
         return channel(f"{self._value}:Q", title=self.title(self._value), axis=axis, scale=scale)
 
     def position(self, column: str, *, log: bool) -> alt.X:
-        values = _values(self._table[column])
+        values = distinct(self._table[column])
         if self._table[column].dtype.kind not in "iuf":
             axis = alt.Axis(labelAngle=0 if sum(map(len, values)) < 24 else -40)
             return alt.X(f"{column}:O", title=self.title(column), sort=values, axis=axis)
@@ -292,25 +236,25 @@ class _Figure:
 
     def color(self, series: str) -> alt.Color:
         if series == "label":
-            return charts.pipeline_color(_values(self._table["pipeline"]))
-        return alt.Color(f"{series}:N", title=None, scale=alt.Scale(domain=_values(self._table[series])))
+            return charts.pipeline_color(distinct(self._table["pipeline"]))
+        return alt.Color(f"{series}:N", title=None, scale=alt.Scale(domain=distinct(self._table[series])))
 
     def shape(self, series: str) -> alt.Shape:
         if series == "label":
-            return charts.pipeline_shape(_values(self._table["pipeline"]))
-        return alt.Shape(f"{series}:N", title=None, scale=alt.Scale(domain=_values(self._table[series])))
+            return charts.pipeline_shape(distinct(self._table["pipeline"]))
+        return alt.Shape(f"{series}:N", title=None, scale=alt.Scale(domain=distinct(self._table[series])))
 
     def finish(self, layers: Sequence[alt.Chart], title: str, *, height: int, margin: int) -> Any:
         # Only what is drawn goes into the page, and to no more digits than can be seen.
         data = self._table.filter(dict.fromkeys([*self._fields, self._value, *self._ends, "dodge"])).round(6)
-        chart: Any = alt.layer(*layers, data=data).properties(width=_WIDTH - margin, height=height)
+        chart: Any = alt.layer(*layers, data=data).properties(width=WIDTH - margin, height=height)
         if self._panels and (count := data[self._panels].nunique()) > 1:
             columns = 2 if count in (2, 4) else 3
-            chart = chart.properties(width=ceil((_WIDTH - margin) / columns) - 20)
-            panel = alt.Facet(f"{self._panels}:N", title=None, sort=_values(data[self._panels]))
+            chart = chart.properties(width=ceil((WIDTH - margin) / columns) - 20)
+            panel = alt.Facet(f"{self._panels}:N", title=None, sort=distinct(data[self._panels]))
             chart = chart.facet(panel, columns=columns, spacing=28)
         for name, first in self._menus.items():
-            options = _values(data[name])
+            options = distinct(data[name])
             labels = [f"{option:.0%}" if name == "de_share" else str(option) for option in options]
             menu = alt.binding_select(options=options, labels=labels, name=f"{self.title(name)} ")
             chosen = alt.param(value=options[options.index(first) if first in options else 0], bind=menu)

@@ -5,11 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from debench.data import Dataset
+from debench.data import Dataset, Origin
+from debench.data.dataset import Caution
 from debench.errors import DebenchError
 from debench.report.prose import note, say
 from debench.report.tables import table
-from debench.study import Origin, SweepResults
+from debench.study import SweepResults
 from debench.study.estimates import Estimate
 
 
@@ -27,7 +28,7 @@ def describe_sweep(results: SweepResults, origin: Origin) -> None:
     if not results.strata:
         raise DebenchError(f"Every analysis failed. The first said: {results.failures()['failure'].iloc[0]}")
     if not origin.in_catalog:
-        _show_assumptions(origin.data)
+        show_assumptions(origin.data)
     say("{summary} Whiskers and ranges in brackets are 95% Monte Carlo intervals.", summary=results.summary)
     if len(failures := results.failures()):
         note("A failed analysis is left out of every rate; it is not scored as finding nothing.", kind="warning")
@@ -66,9 +67,9 @@ def describe_table(whole: Dataset, used: Dataset) -> None:
         groups=[f"{size} {group}" for group, size in used.group_sizes.items()],
         subset=f", a seeded choice from {len(whole.groups)}" if len(used.groups) < len(whole.groups) else "",
     )
-    _show_assumptions(whole)
+    show_assumptions(whole)
 
 
-def _show_assumptions(data: Dataset) -> None:
+def show_assumptions(data: Dataset) -> None:
     for assumption in data.notes:
-        note("{assumption}", assumption=assumption)
+        note("{assumption}", assumption=assumption, kind="warning" if isinstance(assumption, Caution) else "note")

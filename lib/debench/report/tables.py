@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.types import is_bool, is_float, is_integer, is_numeric_dtype
 
 from debench.errors import DebenchError
-from debench.report import signals
+from debench.report import outputs
 
 # A spreadsheet would run such text as a formula. A lone sign, as for a strand, is harmless.
 _FORMULA = re.compile(r"^(?=\s*[=+@-].)", re.DOTALL)
@@ -92,7 +92,7 @@ def table(
     html = _html(top, caption, formats or {}, links or {})
     classes = "debench-table tex2jax_ignore" + (" searchable" if searchable else "")
     display(
-        {"text/html": f'<div class="{classes}">{html}</div>', signals.DOWNLOAD: to_tsv(frame)},
+        {"text/html": f'<div class="{classes}">{html}</div>', outputs.DOWNLOAD: to_tsv(frame)},
         metadata={"debench": {"name": name, "rows": len(frame), "shown": len(top)}},
         raw=True,
     )

@@ -6,7 +6,8 @@ from typing import Any
 
 import altair as alt
 
-from debench.report import signals
+from debench.report import outputs
+from debench.settings import NO_PNG
 
 # After Okabe and Ito, with the yellow darkened and black made grey so that all show on both backgrounds.
 PALETTE = ["#1a7fc1", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#a39b1e", "#8a8a8a", "#8c6bd6", "#a6683c"]
@@ -18,7 +19,7 @@ FAMILY_COLORS = {
     "baySeq": "#8a8a8a",
     "PoissonSeq": "#56b4e9",
     "nonparametric": "#009e73",
-    "own": "#8c6bd6",
+    "custom": "#8c6bd6",
 }
 INK = "#7d8590"
 
@@ -48,12 +49,12 @@ _CONFIG: Any = {
 
 
 def _render(spec: dict[str, Any], **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    bundle: dict[str, Any] = {signals.CHART: spec, "text/plain": "<chart>"}
-    if not os.environ.get(signals.NO_PNG):
+    bundle: dict[str, Any] = {outputs.CHART: spec, "text/plain": "<chart>"}
+    if not os.environ.get(NO_PNG):
         import vl_convert
 
         # JupyterLab shows the picture until the notebook is trusted, and GitHub always.
-        bundle["image/png"] = b64encode(vl_convert.vegalite_to_png(spec, signals.VEGA_LITE_VERSION)).decode()
+        bundle["image/png"] = b64encode(vl_convert.vegalite_to_png(spec, outputs.VEGA_LITE_VERSION)).decode()
     return bundle, {}
 
 

@@ -174,7 +174,7 @@ AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 def grid(kind: type[AnyScenario], **settings: Any) -> list[AnyScenario]:
     """One scenario for every combination of the settings given as lists.
 
-    >>> from debench.simulate import SimSeq
+    >>> from debench.simulate.simseq import SimSeq
     >>> [(each.n_per_group, each.de_share) for each in grid(SimSeq, n_per_group=[3, 5], de_share=0.1)]
     [(3, 0.1), (5, 0.1)]
     """

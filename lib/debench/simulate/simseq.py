@@ -60,14 +60,3 @@ class SimSeq(Scenario):
         # The first to arrive in an exponential race are a weighted sample without replacement.
         arrival = rng.exponential(size=len(candidates)) / weights[candidates]
         return candidates[np.argsort(arrival)[:number]]
-
-
-def de_weights(counts: np.ndarray, sizes: np.ndarray, in_other: np.ndarray) -> np.ndarray:
-    """One minus the local FDR of each gene's Wilcoxon test on log((count + 1) / size)."""
-    from debench.simulate.local_fdr import local_fdr
-    from debench.stats.ranks import wilcoxon_p
-
-    p = np.nan_to_num(wilcoxon_p(np.log((counts + 1) / sizes), in_other), nan=1.0)
-    weights = 1 - local_fdr(p)
-    # Rounding must not make a gene with a local FDR of 1 a candidate.
-    return np.where(weights > 1e-9, weights, 0.0)

@@ -3,16 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-import debench
+from debench.data import Dataset
 from debench.errors import DebenchError, unknown_name
-
-if TYPE_CHECKING:
-    from debench.data import Dataset
+from debench.models.plain_fit import fit_genes
+from debench.normalize import size_factors
+from debench.stats.ranks import wilcoxon_p
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ class Source:
         Name and biotype of each row.
     """
 
-    def __init__(self, dataset: "Dataset", selection: Selection | None = None) -> None:
+    def __init__(self, dataset: Dataset, selection: Selection | None = None) -> None:
         selection = selection or Selection()
         groups = dataset.groups
         selection.available(dataset.group_sizes)
@@ -101,7 +100,7 @@ class Source:
     @cached_property
     def sizes(self) -> np.ndarray:
         """TMM size factor of each sample."""
-        return debench.size_factors(pd.DataFrame(self.counts), "tmm").to_numpy()
+        return size_factors(pd.DataFrame(self.counts), "tmm").to_numpy()
 
     @cached_property
     def means(self) -> np.ndarray:
@@ -111,13 +110,19 @@ class Source:
     @cached_property
     def de_weights(self) -> np.ndarray:
         """SimSeq's weight of each gene: the probability that it differs between the two groups."""
-        from debench.simulate.simseq import de_weights
-
         return de_weights(self.counts, self.sizes, np.isin(np.arange(len(self.sizes)), self.other))
 
     @cached_property
     def negative_binomial(self) -> tuple[np.ndarray, np.ndarray]:
         """Mean and dispersion of each gene in the baseline group."""
-        from debench.simulate.model_fit import fit_genes
-
         return fit_genes(self.counts[:, self.baseline], self.sizes[self.baseline])
+
+
+def de_weights(counts: np.ndarray, sizes: np.ndarray, in_other: np.ndarray) -> np.ndarray:
+    """One minus the local FDR of each gene's Wilcoxon test on log((count + 1) / size)."""
+    from debench.stats.local_fdr import local_fdr  # SciPy's optimizers are slow to import
+
+    p = np.nan_to_num(wilcoxon_p(np.log((counts + 1) / sizes), in_other), nan=1.0)
+    weights = 1 - local_fdr(p)
+    # Rounding must not make a gene with a local FDR of 1 a candidate.
+    return np.where(weights > 1e-9, weights, 0.0)

@@ -14,7 +14,7 @@ from debench.errors import DebenchError
 from debench.stats.arrays import Floats, median, quantile, trimmed_mean
 from debench.stats.fdr import benjamini_hochberg
 from debench.stats.lowess import lowess_fitted, weighted_lowess_fitted
-from debench.stats.optimize import find_root, minimize
+from debench.stats.optimize import minimize
 from debench.stats.ranks import average_ranks
 from debench.stats.splines import fit_natural_spline, quantile_knots
 
@@ -49,7 +49,11 @@ def df_for_log_variance(variance: float) -> float:
     """The degrees of freedom at which the log of a chi-squared variable has this variance."""
     if variance <= 2 / _AS_GOOD_AS_INFINITE:
         return np.inf
-    return 2 * find_root(lambda half: 1 / float(trigamma(half)) - 1 / variance, 1e-4, 1 + 1 / variance)
+    half = 0.5 + 1 / variance
+    for _ in range(12):  # Newton's method on 1 / trigamma, which is nearly straight; SciPy's is slow to import
+        height = float(trigamma(half))
+        half += height * (height / variance - 1) / (2 * special.zeta(3, half))
+    return 2 * float(half)
 
 
 def fit_prior(variance: Floats, df: Floats | float, covariate: Floats | None = None) -> Prior:
@@ -113,7 +117,9 @@ def _fit_winsorized(variance: Floats, df: Floats, covariate: Floats | None) -> t
     elif excess_spread(1 / plain_df) >= 0:
         bulk_df = plain_df
     else:
-        bulk_df = 1 / find_root(excess_spread, 1 / _AS_GOOD_AS_INFINITE, 1 / plain_df)
+        from scipy.optimize import brentq  # slow to import, and the plain fit does without
+
+        bulk_df = 1 / brentq(excess_spread, 1 / _AS_GOOD_AS_INFINITE, 1 / plain_df)
     log_scale = np.broadcast_to(trend + winsorized.mean() - _winsorized_log_f_moments(most_df, bulk_df)[0], logs.shape)
     ratio = np.exp(logs - log_scale)
     return (

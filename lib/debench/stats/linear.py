@@ -1,33 +1,31 @@
-"""Weighted least squares for two groups: two means and a pooled variance."""
+"""The sums that weighted least squares is made of, over the samples that share a row of the design.
 
-from typing import NamedTuple
+Values are samples × genes. `weights` have that shape, or one row that serves all samples.
+"""
 
 import numpy as np
 
-from debench.stats.arrays import Floats
+from debench.stats.arrays import Floats, Integers
+from debench.stats.compiled import kernel
 
 
-class LinearFit(NamedTuple):
-    means: Floats  # 2 × genes
-    variance: Floats  # residual, of an observation with weight 1
-    df: int
-    unscaled_error: Floats  # standard error of the difference of means when the variance is 1
+@kernel
+def row_sums(values: Floats, weights: Floats, rows: Integers) -> tuple[Floats, Floats]:
+    """The sums of the weights and of the weighted values, each rows × genes."""
+    totals, sums = np.zeros((2, rows.max() + 1, values.shape[1]))
+    for j in range(len(values)):
+        y, w, total, weighted = values[j], weights[j % len(weights)], totals[rows[j]], sums[rows[j]]
+        for g in range(len(y)):
+            total[g] += w[g]
+            weighted[g] += w[g] * y[g]
+    return totals, sums
 
-    @property
-    def difference(self) -> Floats:
-        return self.means[1] - self.means[0]
 
-
-def fit_two_means(values: Floats, n_baseline: int, weights: Floats | None = None) -> LinearFit:
-    """Fit samples × genes values. Weights have that shape too, or one column."""
-    means, squares, unscaled_variance = [], np.zeros(values.shape[1]), np.zeros(values.shape[1])
-    for group in (slice(n_baseline), slice(n_baseline, None)):
-        y = values[group]
-        w = np.broadcast_to(1.0 if weights is None else weights[group], y.shape)
-        total = len(y) if weights is None else weights[group].sum(axis=0)
-        means.append(np.einsum("sg,sg->g", w, y) / total)
-        residuals = y - means[-1]
-        squares += np.einsum("sg,sg,sg->g", w, residuals, residuals)
-        unscaled_variance += 1 / total
-    df = len(values) - 2
-    return LinearFit(np.array(means), squares / df, df, np.sqrt(unscaled_variance))
+@kernel
+def residual_squares(values: Floats, weights: Floats, rows: Integers, fitted: Floats) -> Floats:
+    squares = np.zeros(values.shape[1])
+    for j in range(len(values)):
+        y, w, centre = values[j], weights[j % len(weights)], fitted[rows[j]]
+        for g in range(len(y)):
+            squares[g] += w[g] * (y[g] - centre[g]) ** 2
+    return squares

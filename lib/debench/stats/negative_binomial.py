@@ -1,15 +1,16 @@
 """The negative binomial core: mean = rate × size, variance = mean + dispersion × mean².
 
-With two groups a GLM is one rate a group, so every function here takes the samples of one group. Counts are samples ×
-genes. `weights` have that shape, or one row that serves all samples.
+Counts are samples × genes. `weights` have that shape, or one row that serves all samples. `rows` numbers the row of
+the design that each sample has, and samples with one row share a rate.
 """
 
 import numpy as np
 
-from debench.stats.arrays import Floats
-from debench.stats.compiled import BLOCK, inlined, kernel, log, log1p, log_rising
+from debench.stats.arrays import Floats, Integers
+from debench.stats.compiled import BLOCK, digamma, exp, inlined, kernel, log, log1p, log_rising
 
 POISSON = 1e-14  # a dispersion too small to matter, where zero would divide
+LEAST_MEAN = 0.5  # DESeq2 raises smaller means to this, so that zeros fit finitely
 
 
 def fit_rates(
@@ -20,8 +21,9 @@ def fit_rates(
     *,
     prior_counts: Floats | None = None,
     reduce_bias: bool = False,
+    rows: Integers | None = None,
 ) -> Floats:
-    """Maximum likelihood rate of each gene, after adding `prior_counts` to the samples.
+    """Maximum likelihood rate of each gene, or of each row × gene, after adding `prior_counts` to the samples.
 
     `reduce_bias` adjusts the score as Firth (1993) does, by half the ratio of observed to expected information.
 
@@ -29,71 +31,75 @@ def fit_rates(
     array([10.])
     """
     added = np.zeros(len(counts)) if prior_counts is None else prior_counts
-    return _fit_rates(counts, sizes, *_by_gene(counts, dispersion, weights), added, 0.5 * reduce_bias)
+    arguments = counts, sizes, _one_row(counts, rows), *per_gene(counts, dispersion, weights)
+    rates = _fit_rates(*arguments, added, 0.5 * reduce_bias)
+    return rates[0] if rows is None else rates
 
 
 def deviance(
-    counts: Floats, sizes: Floats, rates: Floats, dispersion: Floats | float, weights: Floats | None = None
+    counts: Floats,
+    sizes: Floats,
+    rates: Floats,
+    dispersion: Floats | float,
+    weights: Floats | None = None,
+    *,
+    rows: Integers | None = None,
 ) -> Floats:
     """Twice the log-likelihood that each gene loses against a perfect fit."""
-    return _deviance(counts, sizes, rates, *_by_gene(counts, dispersion, weights))
+    arguments = counts, sizes, _one_row(counts, rows), *per_gene(counts, dispersion, weights)
+    return _deviance(*arguments, np.atleast_2d(rates))
 
 
-def cox_reid_likelihood(
-    counts: Floats, n_baseline: int, sizes: Floats, dispersion: Floats | float, weights: Floats | None = None
-) -> Floats:
-    """Each gene's adjusted profile log-likelihood of a dispersion, in two groups, up to a constant.
-
-    The adjustment (Cox and Reid 1987) makes up for the two rates having been fitted to the same counts.
-    """
-    return _cox_reid_likelihood(counts, n_baseline, sizes, *_by_gene(counts, dispersion, weights))
-
-
-def _by_gene(counts: Floats, dispersion: Floats | float, weights: Floats | None) -> tuple[Floats, Floats]:
+def per_gene(counts: Floats, dispersion: Floats | float, weights: Floats | None) -> tuple[Floats, Floats]:
+    """A dispersion and weights in the one shape that kernels take."""
     genes = counts.shape[1]
     if not isinstance(dispersion, np.ndarray):
         dispersion = np.full(genes, dispersion, float)
     return dispersion, np.ones((1, genes)) if weights is None else weights
 
 
+def _one_row(counts: Floats, rows: Integers | None) -> Integers:
+    return np.zeros(len(counts), np.intp) if rows is None else rows
+
+
 @kernel
 def _fit_rates(
-    counts: Floats, sizes: Floats, dispersion: Floats, weights: Floats, added: Floats, bonus: float
+    counts: Floats, sizes: Floats, rows: Integers, dispersion: Floats, weights: Floats, added: Floats, bonus: float
 ) -> Floats:
     """The score is zero where the rate equals a weighted ratio of reads to size, whose weights depend on the rate.
 
     That ratio barely moves with the rate, so Newton's method on their difference needs two or three steps.
     """
-    samples, genes = counts.shape
-    rates = np.zeros(genes)
-    sums = np.empty((4, BLOCK))
+    rates, sums = np.zeros((rows.max() + 1, len(dispersion))), np.empty((4, BLOCK))
     reads, exposure, reads_slope, exposure_slope = sums[0], sums[1], sums[2], sums[3]
-    for start in range(0, genes, BLOCK):
-        rate, phi = rates[start : start + BLOCK], dispersion[start : start + BLOCK]
-        for step in range(100):
-            sums.fill(0.0)
-            for j in range(samples):
-                y, w = counts[j, start : start + BLOCK], weights[j % len(weights), start : start + BLOCK]
-                size, extra = sizes[j], added[j]
+    for row in range(len(rates)):
+        members = np.flatnonzero(rows == row)
+        for start in range(0, len(dispersion), BLOCK):
+            rate, phi = rates[row, start : start + BLOCK], dispersion[start : start + BLOCK]
+            for step in range(100):
+                sums.fill(0.0)
+                for j in members:
+                    y, w = counts[j, start : start + BLOCK], weights[j % len(weights), start : start + BLOCK]
+                    size, extra = sizes[j], added[j]
+                    for g in range(len(rate)):
+                        damping = 1.0 / (1.0 + phi[g] * size * rate[g])
+                        weighted_reads, weighted_size = w[g] * damping * (y[g] + extra), w[g] * damping * size
+                        reads[g] += weighted_reads
+                        exposure[g] += weighted_size
+                        reads_slope[g] += weighted_reads * size * damping
+                        exposure_slope[g] += weighted_size * size * damping
+                unsettled = 0
                 for g in range(len(rate)):
-                    damping = 1.0 / (1.0 + phi[g] * size * rate[g])
-                    weighted_reads, weighted_size = w[g] * damping * (y[g] + extra), w[g] * damping * size
-                    reads[g] += weighted_reads
-                    exposure[g] += weighted_size
-                    reads_slope[g] += weighted_reads * size * damping
-                    exposure_slope[g] += weighted_size * size * damping
-            unsettled = 0
-            for g in range(len(rate)):
-                inverse = 1.0 / exposure[g]
-                ratio = reads[g] * inverse
-                slope = phi[g] * (ratio * exposure_slope[g] - reads_slope[g]) * inverse
-                observed_over_expected = 1.0 + phi[g] * (reads_slope[g] - rate[g] * exposure_slope[g]) * inverse
-                gap = ratio + bonus * observed_over_expected * inverse - rate[g]
-                change = gap / (1.0 - min(slope, 0.75)) if step else gap
-                unsettled += abs(change) > 1e-4 * rate[g]
-                rate[g] = max(rate[g] + change, 0.1 * rate[g])
-            if not unsettled:
-                break
+                    inverse = 1.0 / exposure[g]
+                    ratio = reads[g] * inverse
+                    slope = phi[g] * (ratio * exposure_slope[g] - reads_slope[g]) * inverse
+                    observed_over_expected = 1.0 + phi[g] * (reads_slope[g] - rate[g] * exposure_slope[g]) * inverse
+                    gap = ratio + bonus * observed_over_expected * inverse - rate[g]
+                    change = gap / (1.0 - min(slope, 0.75)) if step else gap
+                    unsettled += abs(change) > 1e-4 * rate[g]
+                    rate[g] = max(rate[g] + change, 0.1 * rate[g])
+                if not unsettled:
+                    break
     return rates
 
 
@@ -104,42 +110,89 @@ def unit_deviance(count: float, mean: float, dispersion: float) -> float:
 
 
 @kernel
-def _deviance(counts: Floats, sizes: Floats, rates: Floats, dispersion: Floats, weights: Floats) -> Floats:
+def _deviance(
+    counts: Floats, sizes: Floats, rows: Integers, dispersion: Floats, weights: Floats, rates: Floats
+) -> Floats:
     total = np.zeros(counts.shape[1])
     for j in range(len(counts)):
-        y, w, size = counts[j], weights[j % len(weights)], sizes[j]
+        y, w, size, rate = counts[j], weights[j % len(weights)], sizes[j], rates[rows[j]]
         for g in range(len(y)):
-            total[g] += w[g] * unit_deviance(y[g], rates[g] * size, dispersion[g])
+            total[g] += w[g] * unit_deviance(y[g], rate[g] * size, dispersion[g])
     return total
 
 
 @kernel
-def _cox_reid_likelihood(counts: Floats, n_baseline: int, sizes: Floats, dispersion: Floats, weights: Floats) -> Floats:
-    samples, genes = counts.shape
-    likelihood = np.zeros(genes)
-    for first, end in ((0, n_baseline), (n_baseline, samples)):
-        group_weights = weights if len(weights) == 1 else weights[first:end]
-        rates = _fit_rates(counts[first:end], sizes[first:end], dispersion, group_weights, np.zeros(samples), 0.0)
-        reads, information = np.zeros(genes), np.zeros(genes)
-        for j in range(first, end):
-            y, w, size = counts[j], weights[j % len(weights)], sizes[j]
-            for g in range(genes):
-                # As in edgeR, an observation of weight w counts as w y reads with dispersion phi / w.
-                mean, phi, weighted = rates[g] * size, dispersion[g], w[g] * y[g]
-                likelihood[g] += log_rising(weighted, phi / w[g]) - (weighted + w[g] / phi) * log1p(phi * mean)
-                reads[g] += weighted
-                information[g] += w[g] * mean / (1.0 + phi * mean)
-        for g in range(genes):
-            likelihood[g] += reads[g] * log(rates[g]) - 0.5 * log(information[g]) if reads[g] > 0 else 0.0
-    return likelihood
+def likelihood(
+    counts: Floats, sizes: Floats, rows: Integers, dispersion: Floats, weights: Floats, rates: Floats
+) -> tuple[Floats, Floats]:
+    """Each gene's log-likelihood up to a constant, and the information about the log rates, rows × genes."""
+    total, reads, information = np.zeros(len(dispersion)), np.zeros(rates.shape), np.zeros(rates.shape)
+    for j in range(len(counts)):
+        y, w, size = counts[j], weights[j % len(weights)], sizes[j]
+        rate, row_reads, row_information = rates[rows[j]], reads[rows[j]], information[rows[j]]
+        for g in range(len(y)):
+            # As in edgeR, an observation of weight w counts as w y reads with dispersion phi / w.
+            mean, phi, weighted = rate[g] * size, dispersion[g], w[g] * y[g]
+            total[g] += log_rising(weighted, phi / w[g]) - (weighted + w[g] / phi) * log1p(phi * mean)
+            row_reads[g] += weighted
+            row_information[g] += w[g] * mean / (1.0 + phi * mean)
+    for row in range(len(rates)):
+        rate, row_reads = rates[row], reads[row]
+        for g in range(len(total)):
+            total[g] += row_reads[g] * log(rate[g])
+    return total, information
 
 
 @kernel
-def pooled_cox_reid_likelihood(
-    counts: Floats, n_baseline: int, sizes: Floats, dispersion: float, weights: Floats
-) -> float:
+def one_way_cox_reid(counts: Floats, sizes: Floats, rows: Integers, dispersion: Floats, weights: Floats) -> Floats:
+    """`likelihood` at a fitted rate for each row, less half the log of the information about each."""
+    rates = _fit_rates(counts, sizes, rows, dispersion, weights, np.zeros(len(sizes)), 0.0)
+    total, information = likelihood(counts, sizes, rows, dispersion, weights, rates)
+    for row in range(len(rates)):
+        row_information = information[row]
+        for g in range(len(total)):
+            total[g] -= 0.5 * log(row_information[g]) if row_information[g] > 0 else 0.0
+    return total
+
+
+@kernel
+def pooled_one_way_cox_reid(counts: Floats, sizes: Floats, rows: Integers, weights: Floats, dispersion: float) -> float:
     """The sum over genes, at one dispersion. Trends call this thousands of times, so it stays in compiled code."""
-    return _cox_reid_likelihood(counts, n_baseline, sizes, np.full(counts.shape[1], dispersion), weights).sum()
+    return one_way_cox_reid(counts, sizes, rows, np.full(counts.shape[1], dispersion), weights).sum()
+
+
+@kernel
+def fixed_mean_likelihood(
+    counts: Floats, sizes: Floats, rows: Integers, rates: Floats, genes: Integers, log_dispersion: Floats
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """For the listed genes, each at its own log dispersion and with no mean below `LEAST_MEAN`: the log-likelihood,
+    its derivative, the information (rows × genes), and how fast that falls with the log dispersion."""
+    heights, slopes = np.zeros(len(genes)), np.zeros(len(genes))
+    informations, falls = np.zeros((len(rates), len(genes))), np.zeros((len(rates), len(genes)))
+    work = np.empty((5, BLOCK))
+    y, rate, phi, shape, digammas = work[0], work[1], work[2], work[3], work[4]
+    for start in range(0, len(genes), BLOCK):
+        chosen, position = genes[start : start + BLOCK], log_dispersion[start : start + BLOCK]
+        height, slope, width = heights[start : start + BLOCK], slopes[start : start + BLOCK], len(chosen)
+        for i in range(width):
+            phi[i] = exp(position[i])
+            shape[i] = 1.0 / phi[i]
+            digammas[i] = digamma(shape[i])
+        for j in range(len(counts)):
+            row, size = rows[j], sizes[j]
+            information, fall = informations[row, start : start + BLOCK], falls[row, start : start + BLOCK]
+            for i in range(width if j == 0 or row != rows[j - 1] else 0):
+                rate[i] = rates[row, np.uintp(chosen[i])]
+            for i in range(width):
+                y[i] = counts[j, np.uintp(chosen[i])]
+            for i in range(width):
+                mean = max(rate[i] * size, LEAST_MEAN)
+                log_damping, damping = log1p(phi[i] * mean), 1.0 / (1.0 + phi[i] * mean)
+                height[i] += log_rising(y[i], phi[i]) - (y[i] + shape[i]) * log_damping
+                slope[i] += shape[i] * (digammas[i] - digamma(y[i] + shape[i]) + log_damping) + (y[i] - mean) * damping
+                information[i] += mean * damping
+                fall[i] += phi[i] * (mean * damping) ** 2
+    return heights, slopes, informations, falls
 
 
 @kernel

@@ -1,6 +1,6 @@
-"""One-dimensional searches.
+"""A one-dimensional minimum.
 
-SciPy has both, but these run thousands of times a table on objectives that cost microseconds, less than SciPy's own
+SciPy has one too, but this runs thousands of times a table on objectives that cost microseconds, less than SciPy's own
 bookkeeping.
 """
 
@@ -45,18 +45,3 @@ def minimize(objective: Callable[[float], float], low: float, high: float, toler
             x2, f2, x3, f3 = x, f, x2, f2
         elif f <= f3 or x3 in (x1, x2):
             x3, f3 = x, f
-
-
-def find_root(function: Callable[[float], float], low: float, high: float, tolerance: float = 1e-9) -> float:
-    """A root between two points of opposite sign, by the Illinois form of false position.
-
-    >>> round(find_root(lambda x: x * x - 2, 0, 2), 6)
-    1.414214
-    """
-    kept, f_kept, newest, f_newest = low, function(low), high, function(high)
-    while abs(newest - kept) > tolerance and f_newest != 0:
-        x = newest - f_newest * (newest - kept) / (f_newest - f_kept)
-        f = function(x)
-        kept, f_kept = (newest, f_newest) if f * f_newest < 0 else (kept, f_kept / 2)
-        newest, f_newest = x, f
-    return newest

@@ -32,10 +32,6 @@ def mean_resampled_ranks(means: Floats, draws: int, rng: np.random.Generator) ->
     return rank_sums.T / draws
 
 
-def draws_of(keys: _Keys) -> _Keys:
-    return keys >> np.uint64(_SAMPLE_BITS + _TIE_BITS)
-
-
 @inlined
 def _scramble(state: np.uint64) -> np.uint64:
     """SplitMix64 (Steele et al. 2014): random bits from a counter that advances by `_GOLDEN_STEP`."""

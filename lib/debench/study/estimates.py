@@ -1,4 +1,4 @@
-"""Single numbers with their intervals, and what can be said about them."""
+"""Means over repetitions with their intervals, and what can be said about them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from debench.study.intervals import mean_interval
+from debench.stats.intervals import mean_interval
 
 Outcome = bool | None
 """Whether a statement is true; None if the data cannot tell."""
@@ -46,6 +46,20 @@ class Estimate:
         # One repetition has no interval, and repetitions that all agree have an empty one.
         ends = f" ({self.low:{spec}} to {self.high:{spec}})" if self.low < self.high else ""
         return "n/a" if pd.isna(self.value) else f"{self.value:{spec}}{ends}"
+
+
+def summarise(table: pd.DataFrame, by: list[str], values: dict[str, str]) -> pd.DataFrame:
+    """The mean of each value over repetitions, with its interval in ``<name>_low`` and ``<name>_high``.
+
+    `values` maps each column to the name of its mean. `repetitions` is the number of rows averaged.
+    """
+    groups = table.groupby(by, sort=False, dropna=False, observed=True)[list(values)]
+    mean, sd, n = groups.mean(), groups.std(), groups.count()
+    columns: dict[str, pd.Series] = {}
+    for column, name in values.items():
+        low, high = mean_interval(mean[column], sd[column], n[column])
+        columns |= {name: mean[column], f"{name}_low": low, f"{name}_high": high}
+    return pd.DataFrame({**columns, "repetitions": n.max(axis=1)}).reset_index()
 
 
 def mean_of(outcomes: pd.DataFrame, column: str) -> Estimate:

@@ -1,8 +1,6 @@
 """Where a sweep's tasks run: on this machine's cores, or on a Dask cluster."""
 
 import os
-import site
-import sys
 import time
 import warnings
 import zlib
@@ -13,18 +11,16 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
 from pickle import PicklingError
-from types import ModuleType
 from typing import Any, Protocol
 
 import cloudpickle
 from threadpoolctl import threadpool_limits
 
 from debench.errors import DebenchError
-from debench.paths import PACKAGE
+from debench.methods.custom.modules import users_modules
+from debench.settings import ONE_THREAD, worker_count
 
 Work = Callable[[Any], Any]
-
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 
 
 class Executor(Protocol):
@@ -34,14 +30,7 @@ class Executor(Protocol):
 
 def choose_executor(workers: int | None, scheduler: str | None) -> Executor:
     """Dask if there is an address; otherwise `workers` processes, ``DEBENCH_WORKERS``, or one for each core."""
-    if scheduler:
-        return DaskCluster(scheduler)
-    from loky import cpu_count
-
-    asked = str(workers or os.environ.get("DEBENCH_WORKERS") or cpu_count())
-    if not asked.isdecimal() or int(asked) < 1:
-        raise DebenchError(f"The number of workers must be a whole number of 1 or more, not {asked!r}.")
-    return LocalProcesses(int(asked))
+    return DaskCluster(scheduler) if scheduler else LocalProcesses(worker_count(workers))
 
 
 @dataclass(frozen=True)
@@ -77,7 +66,7 @@ class LocalProcesses:
 
         helpers = min(self.workers, len(waiting)) - 1
         # Idle helpers leave by themselves, so none outlives a killed parent for long.
-        pool = ProcessPoolExecutor(helpers, timeout=20, env=_ONE_THREAD, initializer=_receive, initargs=(_pack(work),))
+        pool = ProcessPoolExecutor(helpers, timeout=20, env=ONE_THREAD, initializer=_receive, initargs=(_pack(work),))
         running: set[Future[Any]] = set()
         try:
             ready = pool.submit(os.getpid)
@@ -143,17 +132,8 @@ class DaskCluster:
 
 def _pack(work: Work) -> bytes:
     """The work as bytes, with the code of the user's own modules inside: a worker may have no such files."""
-    installed = (sys.prefix, sys.base_prefix, site.getusersitepackages(), str(PACKAGE))
-    own = [
-        module
-        for name, module in list(sys.modules.items())
-        if isinstance(module, ModuleType)
-        and vars(module).get("__name__") == name
-        and (file := vars(module).get("__file__") or "").endswith(".py")
-        and not file.startswith(installed)
-    ]
     with ExitStack() as undo:
-        for module in own:
+        for module in users_modules():
             cloudpickle.register_pickle_by_value(module)
             undo.callback(cloudpickle.unregister_pickle_by_value, module)
         try:

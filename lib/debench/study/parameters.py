@@ -45,6 +45,8 @@ class _Parameters(BaseModel):
     )
     baseline: Label | None = _about("The group that fold changes are measured from.")
     annotation: str | None = _about("The path of a table of gene biotypes and symbols.")
+    counts_column: Label | None = _about("For a folder with one file a sample, the column of counts.")
+    layer: Label | None = _about("For AnnData, the layer of raw counts.")
     datasets: Some[str] = _about("The catalog datasets that a summary covers.")
     subsample: Annotated[int, Field(ge=2)] | None = _about("Use a seeded choice of at most this many samples a group.")
 

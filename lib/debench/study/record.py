@@ -5,7 +5,6 @@
 """
 
 import json
-import os
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
@@ -14,24 +13,17 @@ from pathlib import Path
 import pandas as pd
 
 from debench.errors import DebenchError, unknown_name
-from debench.paths import project_path
+from debench.settings import RECORDING, folder_in, record_folder
 from debench.study.plan import Plan
 from debench.study.results import SweepResults
 from debench.study.store import KEY, Store
 
-RECORDING = "DEBENCH_RECORDING"
-"""The environment variable that tells a page where to `keep` things; only ``debench record`` sets it."""
 PLAN_FILE = "sweep.json"
-
-
-def record_folder() -> Path:
-    """``book/results``, or the folder in ``DEBENCH_RECORD``."""
-    return Path(os.environ.get("DEBENCH_RECORD") or project_path("book/results"))
 
 
 def keep(results: SweepResults | None = None, /, **tables: pd.DataFrame) -> None:
     """Put a page's sweep and summary tables in the record. Does nothing unless the record is being made."""
-    if not (folder := os.environ.get(RECORDING)):
+    if not (folder := folder_in(RECORDING)):
         return
     if results is not None:
         Path(folder, PLAN_FILE).write_text(json.dumps(results.plan.to_mapping()) + "\n", "utf-8")

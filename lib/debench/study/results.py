@@ -10,7 +10,8 @@ import pandas as pd
 
 from debench.errors import unknown_name
 from debench.simulate import as_list
-from debench.study.intervals import summarise, wilson_interval
+from debench.stats.intervals import wilson_interval
+from debench.study.estimates import summarise
 from debench.study.plan import Plan
 from debench.study.scoring import P_EDGES, QUARTILES, STRATA
 from debench.study.store import merge

@@ -7,7 +7,6 @@ of its own bytes, so writers need no lock and damage is always noticed.
 
 import hashlib
 import json
-import os
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,7 +17,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from debench.data import cache_folder
 from debench.errors import DebenchError, DebenchWarning
 from debench.files import write_atomically
 
@@ -27,11 +25,6 @@ KEY = ["scenario", "pipeline", "revision", "repetition"]
 """The columns that identify a cell within its folder. `failure` and the scores follow them."""
 
 _FILES_BEFORE_MERGING = 8
-
-
-def default_store() -> Path:
-    """The folder in ``DEBENCH_STORE``, or else one in the user's cache."""
-    return Path(os.environ.get("DEBENCH_STORE") or cache_folder() / "results").expanduser()
 
 
 class Store:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from debench.data.origin import Origin
 from debench.errors import DebenchError
 from debench.methods import get_pipeline
+from debench.settings import FRESH, record_folder, store_folder
 from debench.simulate import Scenario, Selection, Source, as_list
-from debench.study.origin import Origin
 from debench.study.plan import Plan, identify
-from debench.study.record import record_folder
 from debench.study.results import SweepResults
 from debench.study.scoring import Scoring
-from debench.study.store import KEY, Store, default_store, merge
+from debench.study.store import KEY, Store, merge
 from debench.study.trial import Cell, Task, Trial, to_frame
 
 if TYPE_CHECKING:
@@ -76,10 +76,10 @@ def sweep(
     for scenario in plan.scenarios:
         scenario.check_samples(scenario.n_per_group, origin.name, *plan.selection.available(origin.group_sizes))
 
-    writable = Store(Path(store or default_store()), plan.experiment)
+    writable = Store(Path(store or store_folder()), plan.experiment)
     keys = plan.keys
     known = merge([])
-    if not (fresh or os.environ.get("DEBENCH_FRESH") == "1"):
+    if not (fresh or os.environ.get(FRESH) == "1"):
         known = Store(record_folder(), plan.experiment, read_only=True).read()
         if not _missing(keys, known).size:
             return SweepResults(plan, keys.merge(known, on=KEY), recorded=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from debench.data.dataset import Caution
 from debench.data.readers.names import column_key, listing, tidy
 from debench.errors import DebenchError, unknown_name
 
@@ -54,7 +55,7 @@ def looks_like_design(heading: str) -> bool:
 
 def ignored_design(facts: pd.DataFrame, groups: pd.Series) -> list[str]:
     """A warning for each column that sorts the samples in another way than the groups do."""
-    warnings = []
+    warnings: list[str] = []
     for heading, levels in facts.items():
         if not 1 < levels.nunique() < len(levels):
             continue
@@ -70,7 +71,9 @@ def ignored_design(facts: pd.DataFrame, groups: pd.Series) -> list[str]:
             kind = "pairing"
         else:
             kind = "a batch or covariate"
-        warnings.append(f"The column {heading} looks like {kind}. The analysis ignores it, and compares two groups.")
+        warnings.append(
+            Caution(f"The column {heading} looks like {kind}. The analysis ignores it, and compares two groups.")
+        )
     return warnings
 
 

@@ -1,0 +1,1 @@
+"""Measures on real data that several notebooks share."""

@@ -1,0 +1,1 @@
+"""From notebooks to pages: run them, keep them, and assemble them into a book."""

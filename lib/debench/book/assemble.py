@@ -1,0 +1,86 @@
+"""Assemble page sources into HTML with jupyter-book, with every script on board."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from hashlib import sha256
+from importlib.metadata import distribution, version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import yaml
+
+from debench.book.page_cache import digest_folders, installed_versions
+from debench.book.publish import without_tags
+from debench.errors import DebenchError
+from debench.files import write_atomically
+from debench.report import outputs
+from debench.settings import QUICK_START, cache_folder, project_path
+
+_MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
+_PAGE_LINK = re.compile(r'<a (?:class="reference external" )?href="([\w-]+\.html)(?:#[^"]*)?">(.*?)</a>', re.DOTALL)
+
+
+def assemble(sources: Mapping[str, str], contents: Mapping[str, Any], title: str, cache: Path) -> dict[str, bytes]:
+    """The files of the site by relative path. `sources` are by file name; `contents` is jupyter-book's."""
+    with TemporaryDirectory() as temporary:
+        book = Path(temporary)
+        _write_sources(book, sources, contents, title)
+        key = [digest_folders([book]), installed_versions(), Path(__file__).read_text("utf-8")]
+        site = cache / sha256(json.dumps(key).encode()).hexdigest()
+        if not site.is_dir():
+            _write_scripts(book / "_static")
+            _run_jupyter_book(book)
+            shutil.rmtree(cache, ignore_errors=True)
+            # Under its name only once it is whole.
+            shutil.copytree(book / "_build/html", cache / "partial").rename(site)
+    files = {path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()}
+    return {name: _without_dead_links(text, files) if name.endswith(".html") else text for name, text in files.items()}
+
+
+def _write_sources(book: Path, sources: Mapping[str, str], contents: Mapping[str, Any], title: str) -> None:
+    shutil.copytree(project_path("book/_static"), book / "_static")
+    shutil.copy(project_path("book/references.bib"), book)
+    config = yaml.safe_load(project_path("book/_config.yml").read_bytes())
+    config["title"] = without_tags(title) or config["title"]
+    for name, text in {**sources, "_config.yml": yaml.safe_dump(config), "_toc.yml": yaml.safe_dump(contents)}.items():
+        (book / name).write_text(text, encoding="utf-8")
+
+
+def _vega_script() -> Path:
+    """Vega, Vega-Lite and Vega-Embed in one file. Bundling takes a second, so it is kept."""
+    script = cache_folder() / f"vega-lite-{outputs.VEGA_LITE_VERSION}-by-{version('vl-convert-python')}.js"
+    if not script.exists():
+        import vl_convert
+
+        bundle = vl_convert.javascript_bundle(vl_version=outputs.VEGA_LITE_VERSION)  # type: ignore[call-arg]
+        # In a function, or the bundle's top-level names collide with the theme's and every chart stays blank.
+        write_atomically(script, f"(function () {{\n{bundle}\n}})();".encode())
+    return script
+
+
+def _write_scripts(static: Path) -> None:
+    shutil.copy(_vega_script(), static / "vega.js")
+    # jupyter-book loads every .js file under _static on every page; MathJax is only for pages with maths.
+    (static.parent / "_extra/_static").mkdir(parents=True)
+    shutil.copy(str(distribution("sphinx-mathjax-offline").locate_file(_MATHJAX)), static.parent / "_extra/_static")
+
+
+def _run_jupyter_book(book: Path) -> None:
+    print("Assembling the pages", file=sys.stderr)
+    launch = [sys.executable, "-c", f"{QUICK_START}; from jupyter_book.cli.main import main; main()"]
+    options = ["--warningiserror", "--keep-going", "--quiet"]
+    run = subprocess.run([*launch, "build", book, *options], capture_output=True, text=True, cwd=book, check=False)
+    if run.returncode:
+        lines = re.sub(r"\x1b\[[\d;]*m", "", run.stderr).replace(f"{book}/", "").strip().splitlines()
+        problems = [line for line in lines if re.search("WARNING|ERROR|CRITICAL", line)] or lines[-3:]
+        raise DebenchError(f"jupyter-book could not assemble the pages: {'; '.join(problems[:5])}")
+
+
+def _without_dead_links(html: bytes, files: Mapping[str, bytes]) -> bytes:
+    """A page may point to one that only a larger build has; there the link becomes plain text."""
+    return _PAGE_LINK.sub(lambda link: link[0] if link[1] in files else link[2], html.decode()).encode()

@@ -1,0 +1,104 @@
+"""A page is a notebook and a parameter file."""
+
+import json
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from debench.errors import DebenchError, unknown_name
+from debench.report.links import page_name
+from debench.report.parameters import PAGE_KEYS, check_names, read_declaration
+from debench.settings import project_path
+
+BOOKS = ("default", "papers")
+
+
+@dataclass(frozen=True)
+class Page:
+    """What to run, and where it goes in the book."""
+
+    name: str  # of its files: NAME.html, NAME.ipynb
+    notebook: Path
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # those that replace the notebook's own
+    title: str = ""  # empty: the notebook's first heading
+    command: str = ""
+    book: str = "default"
+    order: float = 50
+
+
+def read_page(path: str | Path, overrides: Mapping[str, Any] | None = None, *, typed: bool = False) -> Page:
+    """The page of a parameter file, or of a notebook with its own values.
+
+    `overrides` replace the file's values; with `typed` they are text as typed on a command line.
+    """
+    named = Path(path)
+    path = named if named.exists() else project_path(named)
+    if not path.is_file():
+        raise DebenchError(f"There is no parameter file {named}.{_files_beside(path)}")
+    path = path.resolve()
+    if path.suffix == ".ipynb":
+        settings, notebook, name = {}, path, page_name(path.stem, "default")
+    else:
+        settings = _read_settings(path)
+        notebook = _find_notebook(path, str(settings.get("notebook", path.parent.name)))
+        name = page_name(notebook.stem, path.stem)
+    declared = read_declaration(notebook).parameters
+    overrides = dict(overrides or {})
+    try:
+        check_names([*settings, *overrides], declared)
+        command = ["debench", "run", _as_in_repository(path, named)]
+        for key, value in overrides.items():
+            command += ["--set", f"{key}={value if isinstance(value, str) else json.dumps(value)}"]
+            settings[key] = _typed_value(key, value, declared.get(key)) if typed else value
+        book, order = settings.get("book", "default"), settings.get("order", 50)
+        if book not in BOOKS:
+            raise unknown_name("book", book, BOOKS)
+        if not isinstance(order, int | float):
+            raise DebenchError(f"order must be a number, not {order!r}.")
+    except DebenchError as error:
+        raise DebenchError(f"{named}: {error}") from None
+    parameters = {key: value for key, value in settings.items() if key not in PAGE_KEYS}
+    return Page(name, notebook, parameters, str(settings.get("title") or ""), shlex.join(command), book, order)
+
+
+def _as_in_repository(path: Path, named: Path) -> str:
+    inside = path.is_relative_to(project_path("params"))
+    return (path.relative_to(project_path()) if inside else named).as_posix()
+
+
+def _files_beside(path: Path) -> str:
+    names = sorted(file.name for file in path.parent.glob("*.yml"))
+    return f" Its folder has: {', '.join(names)}." if names else ""
+
+
+def _read_settings(path: Path) -> dict[str, Any]:
+    try:
+        settings = yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        raise DebenchError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(settings, dict):
+        raise DebenchError(f"{path} must hold lines of the form 'name: value'.")
+    return settings
+
+
+def _find_notebook(parameter_file: Path, name: str) -> Path:
+    """Look beside the file's own ``params`` folder first, so that a copy of the project uses its own notebooks."""
+    for folder in (parameter_file.parent.parent.parent / "notebooks", project_path("notebooks")):
+        if (notebook := folder / f"{name}.ipynb").is_file():
+            return notebook
+    error = unknown_name("notebook", name, sorted(file.stem for file in project_path("notebooks").glob("*.ipynb")))
+    raise DebenchError(f"{parameter_file}: {error} Put the file in a folder of that name, or add 'notebook: NAME'.")
+
+
+def _typed_value(name: str, text: str, default: Any) -> Any:
+    """Read as YAML, but text stays text where the notebook has text, and a list needs no brackets."""
+    if isinstance(default, str) or name == "title":
+        return text
+    try:
+        return yaml.safe_load(f"[{text}]" if isinstance(default, list) and not text.startswith("[") else text)
+    except yaml.YAMLError:
+        raise DebenchError(f"Cannot read {text!r} as a value of {name}.") from None

@@ -1,0 +1,111 @@
+"""Turn an executed notebook into a page's source and the files that it offers for download."""
+
+import json
+import re
+from copy import deepcopy
+from html import escape
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from debench.book.pages import Page
+from debench.errors import DebenchError
+from debench.report import outputs
+from debench.report.prose import as_text
+
+_PARAMETER_TAGS = {"parameters", "injected-parameters"}
+
+
+def without_tags(title: str) -> str:
+    """A title that is safe where the theme copies it into a page unescaped."""
+    return title.translate(str.maketrans('<>"', "‹›”"))
+
+
+def publish(page: Page, executed: NotebookNode) -> tuple[str, dict[str, str]]:
+    """The notebook as the book shows it, and its downloads by relative path."""
+    notebook = deepcopy(executed)
+    _set_title(notebook, page.title or None, fallback=page.name)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+    downloads = {f"{page.name}.ipynb": nbformat.writes(notebook)}
+    # Where the answer should come first, what ran and on which data goes to the foot of the page.
+    notebook.cells.sort(key=lambda cell: "opening-last" in cell.metadata.get("tags", ()))
+    is_lesson = page.notebook.stem.startswith("lesson")
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.metadata = _display_metadata(cell, is_lesson)
+            for output in cell.outputs:
+                _embed(output, page.name, downloads)
+    notebook.cells = _with_one_fold_a_run(notebook.cells)
+    notebook.metadata.pop("papermill", None)
+    return nbformat.writes(notebook), downloads
+
+
+def _set_title(notebook: NotebookNode, title: str | None, fallback: str) -> None:
+    heading = f"# {as_text(without_tags(title or fallback))}"
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("# "):
+            if title:
+                cell.source = re.sub(r".*", lambda _: heading, cell.source, count=1)
+            return
+    notebook.cells.insert(0, nbformat.v4.new_markdown_cell(heading))
+
+
+def _display_metadata(cell: NotebookNode, is_lesson: bool) -> dict[str, Any]:
+    """How the book shows a cell's code: not at all, folded, or open."""
+    tags = set(cell.metadata.get("tags", ()))
+    if tags & _PARAMETER_TAGS:
+        return {"tags": ["remove-cell"]}  # The opening lists the values in force.
+    if "solution" in tags:
+        prompts = {"code_prompt_show": "Show the solution", "code_prompt_hide": "Hide the solution"}
+        return {"tags": ["hide-cell", "solution"], "mystnb": prompts}
+    kinds = {kind for output in cell.outputs for kind in output.get("data", ())}
+    if tags & {"show-input", "remove-input", "hide-input"}:
+        return {"tags": sorted(tags)}
+    if is_lesson and kinds == {"text/markdown"}:
+        return {"tags": ["remove-input"]}  # It only words a result.
+    # A lesson's working is there to be read; how its figures are drawn is not.
+    is_working = is_lesson and outputs.CHART not in kinds and not any(map(_is_opening, cell.outputs))
+    return {"tags": [] if is_working else ["hide-input"]}
+
+
+def _with_one_fold_a_run(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Join neighbouring cells of folded code, which would otherwise stack up their "Show code" lines."""
+    joined: list[NotebookNode] = []
+    for cell in cells:
+        if joined and cell.metadata.get("tags") == joined[-1].metadata.get("tags") == ["hide-input"]:
+            joined[-1].source += f"\n\n{cell.source}"
+            joined[-1].outputs += cell.outputs
+        else:
+            joined.append(cell)
+    return joined
+
+
+def _is_opening(output: NotebookNode) -> bool:
+    return "debench_opening" in output.get("metadata", ())
+
+
+def _embed(output: NotebookNode, page: str, downloads: dict[str, str]) -> None:
+    data = output.get("data", {})
+    if outputs.CHART in data:
+        # With "<" escaped, no name in the data can close the script element.
+        spec = json.dumps(data[outputs.CHART], separators=(",", ":"), sort_keys=True).replace("<", "\\u003c")
+        chart = f'<div class="debench-chart tex2jax_ignore"><script type="application/json">{spec}</script></div>'
+        output.data = {"text/html": chart}
+    elif outputs.DOWNLOAD in data:
+        about = output.metadata["debench"]
+        if (path := f"tables/{page}/{about['name']}.tsv") in downloads:
+            raise DebenchError(f"Page {page} has two tables named {about['name']!r}.")
+        downloads[path] = data[outputs.DOWNLOAD]
+        size = f"{about['rows']:,} rows" if about["rows"] != 1 else "1 row"
+        if 0 < about["shown"] < about["rows"]:
+            size += f"; the first {about['shown']:,} are shown"
+        output.data = {"text/html": data["text/html"] + _download_link(path, f"{about['name']}.tsv", f" ({size})")}
+    elif _is_opening(output):
+        data["text/html"] += _download_link(f"{page}.ipynb", "this page as a notebook")
+
+
+def _download_link(path: str, text: str, remark: str = "") -> str:
+    return f'<p class="debench-download"><a download href="{escape(path)}">Download {text}</a>{remark}</p>'

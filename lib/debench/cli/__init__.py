@@ -1,0 +1,159 @@
+"""The `debench` command. Each subcommand imports what it needs, so that help is instant."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from debench.errors import DebenchError, DebenchWarning
+from debench.settings import UNWANTED_IMPORT
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """The parser of every subcommand."""
+    parser = argparse.ArgumentParser(prog="debench", description="Benchmark RNA-seq differential expression methods.")
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, action: Callable[[argparse.Namespace], object], summary: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        subparser.set_defaults(action=action)
+        return subparser
+
+    compare = command("compare", _compare, "test every gene of a count table with one pipeline")
+    _add_data_arguments(compare)
+    compare.add_argument("--pipeline", default="limma_voom", help="a name or NORMALIZER+TEST (default: %(default)s)")
+    compare.add_argument("--out", type=Path, required=True, metavar="FILE.tsv", help="the table to write")
+
+    report = command("report", _report, "write a book on which method to trust with your counts")
+    _add_data_arguments(report)
+    report.add_argument("--power", type=float, default=0.8, help="the power to plan for (default: %(default)s)")
+    report.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+
+    run = command("run", _run, "run one page, and write it as a notebook and as HTML")
+    run.add_argument("page", metavar="FILE.yml", help="a parameter file, such as params/simulation/cohort.yml")
+    run.add_argument("--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", help="change parameters")
+    _add_build_arguments(run, "_build/run")
+
+    book = command("book", _book, "build the book; open DIR/html/index.html")
+    book.add_argument("--papers", action="store_true", help="add the pages that download their data")
+    _add_build_arguments(book, "_build")
+
+    students = command("students", _students, "write the lessons without solutions, with a seed for each student")
+    students.add_argument("names", nargs="*", metavar="NAME", help="the students")
+    students.add_argument("--roster", type=Path, metavar="FILE", help="a text file with one name a line")
+    students.add_argument("--seed", type=int, default=0, help="change it to give a class new seeds (default: 0)")
+    students.add_argument("--out", type=Path, required=True, metavar="DIR", help="gets one folder a student")
+
+    record = command("record", _record, "make book/results from the real-data pages, or check it")
+    record.add_argument("pages", nargs="*", metavar="PAGE", help="such as simulation/zhang (default: all)")
+    record.add_argument("--fresh", action="store_true", help="compute every cell again")
+    record.add_argument("--check", action="store_true", help="compute a sample of the record again, and compare")
+    record.add_argument("--seed", type=int, default=0, help="chooses the sample to check (default: 0)")
+    return parser
+
+
+class _PrintVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"debench {version('debench')}")
+        parser.exit()
+
+
+def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("counts", metavar="COUNTS", help="a count table, a folder of count files, or a catalog name")
+    parser.add_argument("--samples", metavar="SHEET", help="the sample sheet: each sample's name and group")
+    parser.add_argument("--group-column", metavar="COLUMN", help="the sheet's column that holds the groups")
+    parser.add_argument("--groups", nargs=2, metavar=("BASELINE", "OTHER"), help="two groups out of several")
+    parser.add_argument("--baseline", metavar="GROUP", help="fold changes are over this group (default: the first)")
+    parser.add_argument("--annotation", metavar="FILE", help="each gene's biotype and symbol")
+    parser.add_argument("--counts-column", metavar="COLUMN", help="with one file a sample, the column of counts")
+    parser.add_argument("--layer", help="with AnnData, the layer of raw counts")
+    parser.add_argument("--seed", type=int, default=0, help="for everything random (default: 0)")
+
+
+def _add_build_arguments(parser: argparse.ArgumentParser, out: str) -> None:
+    parser.add_argument("--fresh", action="store_true", help="compute everything again, ignoring stored results")
+    parser.add_argument("--out", type=Path, default=Path(out), metavar="DIR", help=f"default: {out}")
+
+
+def _data_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    from debench.data.origin import LOAD_OPTIONS
+
+    if arguments.seed < 0:
+        raise DebenchError(f"--seed must be 0 or more, not {arguments.seed}.")
+    return {name: getattr(arguments, name) for name in LOAD_OPTIONS}
+
+
+def _compare(arguments: argparse.Namespace) -> Path:
+    from debench.cli.gene_table import write_gene_table
+
+    options = _data_options(arguments)
+    return write_gene_table(arguments.counts, arguments.pipeline, arguments.out, seed=arguments.seed, **options)
+
+
+def _report(arguments: argparse.Namespace) -> Path:
+    from debench.book.own_report import write_report
+
+    options = _data_options(arguments)
+    return write_report(arguments.counts, out=arguments.out, power=arguments.power, seed=arguments.seed, **options)
+
+
+def _run(arguments: argparse.Namespace) -> Path:
+    from debench.book.pages import read_page
+
+    overrides = {}
+    for setting in arguments.set:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise DebenchError(f"--set takes NAME=VALUE, not {setting!r}.")
+        overrides[name.strip()] = value.strip()
+    page = read_page(arguments.page, overrides, typed=True)
+    from debench.book.build import build_page
+
+    return build_page(page, arguments.out, fresh=arguments.fresh)
+
+
+def _book(arguments: argparse.Namespace) -> Path:
+    from debench.book.build import build_project_book
+
+    return build_project_book(arguments.out, papers=arguments.papers, fresh=arguments.fresh)
+
+
+def _students(arguments: argparse.Namespace) -> Path:
+    from debench.book.students import write_student_copies
+
+    roster = arguments.roster.read_text("utf-8-sig").splitlines() if arguments.roster else []
+    return write_student_copies([*arguments.names, *roster], arguments.out, seed=arguments.seed)
+
+
+def _record(arguments: argparse.Namespace) -> str:
+    from debench.book.recording import check_record, make_record
+
+    if arguments.check:
+        return f"{check_record(arguments.pages, seed=arguments.seed)} recomputed cells agree with the record."
+    make_record(arguments.pages, fresh=arguments.fresh)
+    return "The record is up to date."
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a subcommand and print what it wrote. Bad input gives one line on standard error, and status 1."""
+    arguments = build_parser().parse_args(argv)
+    if argv is None:  # Only in a process of our own.
+        sys.modules.setdefault(UNWANTED_IMPORT, None)  # type: ignore[arg-type]
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", DebenchWarning)
+            warnings.showwarning = lambda message, *_, **__: print(f"debench: warning: {message}", file=sys.stderr)
+            outcome = arguments.action(arguments)
+    except (DebenchError, OSError, UnicodeError) as error:
+        print(f"debench: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("debench: interrupted", file=sys.stderr)
+        return 130
+    print(f"Wrote {outcome}" if isinstance(outcome, Path) else outcome)
+    return 0

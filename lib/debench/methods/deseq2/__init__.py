@@ -1,0 +1,1 @@
+"""DESeq2: dispersions, outliers and the Wald test."""

@@ -1,0 +1,130 @@
+"""edgeR's dispersions: common, trended and tagwise, by weighted likelihood empirical Bayes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from debench.errors import DebenchError
+from debench.methods.comparison import Normalized, shared
+from debench.methods.edger.estimates import abundance, gene_totals
+from debench.stats.arrays import Floats, Integers, Mask, sorted_quantile, take_genes
+from debench.stats.local_regression import local_means
+from debench.stats.lowess import lowess_fitted
+from debench.stats.negative_binomial import POISSON
+from debench.stats.optimize import minimize
+from debench.stats.splines import fit_natural_spline, maximize_interpolant, quantile_knots
+
+TAGWISE_GRID = np.linspace(-6, 6, 11)  # log2 multiples of the dispersion that genes are shrunk toward
+
+
+class Trend(NamedTuple):
+    abundance: Floats
+    dispersion: Floats
+
+
+def informative_genes(table: Normalized, least_reads: int = 5) -> Mask:
+    enough = gene_totals(table) >= least_reads
+    if not enough.any():
+        raise DebenchError(f"No gene has {least_reads} reads in all, too few to estimate a dispersion.")
+    return enough
+
+
+def shrink_to_neighbours(likelihoods: Floats, abundance: Floats, span: float, prior_weight: float) -> Floats:
+    """Maximize each gene's likelihood plus `prior_weight` times the mean likelihood of genes of like abundance.
+
+    `likelihoods` is `TAGWISE_GRID` × genes. Returns multiples of the dispersion at the grid's centre.
+    """
+    genes = len(abundance)
+    order, width = np.argsort(abundance, kind="stable"), max(int(span * genes), 1)
+    place = np.empty(genes, np.intp)
+    place[order] = np.arange(genes)
+    first, end = np.maximum(place - (width - 1) // 2, 0), np.minimum(place + width // 2 + 1, genes)
+    likelihoods = likelihoods - likelihoods[len(likelihoods) // 2]
+    running = np.zeros((len(likelihoods), genes + 1))
+    np.cumsum(take_genes(likelihoods, order), axis=1, out=running[:, 1:])
+    likelihoods += (take_genes(running, end) - take_genes(running, first)) * (prior_weight / (end - first))
+    return 2 ** maximize_interpolant(TAGWISE_GRID, likelihoods)
+
+
+def fit_tagwise_dispersions(table: Normalized, trend: Trend, prior_df: float, weights: Floats | None = None) -> Floats:
+    used = informative_genes(table)
+    grid = (trend.dispersion * 2**step for step in TAGWISE_GRID)
+    likelihoods = table.model.cox_reid(table.counts, table.library_sizes, grid, weights)
+    span, prior_weight = min((10 / len(used)) ** 0.23, 1), prior_df / table.model.residual_df
+    dispersion = trend.dispersion.copy()
+    dispersion[used] *= shrink_to_neighbours(take_genes(likelihoods, used), trend.abundance[used], span, prior_weight)
+    return dispersion
+
+
+def fit_common_dispersion(table: Normalized, genes: Integers, weights: Floats | None = None) -> float:
+    """The one dispersion, up to 4, that suits these genes best."""
+    weights = None if weights is None else take_genes(weights, genes)
+    likelihood = table.model.pooled_cox_reid(take_genes(table.counts, genes), table.library_sizes, weights)
+    return minimize(lambda fourth_root: -likelihood(fourth_root**4), 0, 4**0.25, 1e-5) ** 4
+
+
+def abundance_bins(abundance: Floats) -> list[Integers]:
+    """Genes by bin. Breaks start evenly spaced, and move toward the quantiles until every bin is full enough."""
+    genes, order = len(abundance), np.argsort(abundance, kind="stable")
+    if genes < 100:
+        return [order]
+    bins = min(int(genes**0.4), genes // 50)
+    least, ordered = min(400, genes // bins), abundance[order]
+    shares = np.linspace(0, 1, bins + 1)[1:-1]
+    even = ordered[0] + shares * (ordered[-1] - ordered[0])
+    quantiles = np.array([sorted_quantile(ordered, share) for share in shares])
+    for pull in np.arange(10) / 10:
+        cuts = ordered.searchsorted(even + pull * (quantiles - even), side="right")
+        if np.diff(cuts, prepend=0, append=genes).min() >= least:
+            return np.split(order, cuts)
+    return np.array_split(order, bins)
+
+
+def fit_binned_trend(table: Normalized, abundance: Floats, weights: Floats | None = None, *, spline: bool) -> Trend:
+    """A common dispersion in each bin of abundance, and a spline or lowess curve through their square roots."""
+    bins = abundance_bins(abundance)
+    centres = np.array([abundance[genes].mean() for genes in bins])
+    roots = np.sqrt([fit_common_dispersion(table, genes, weights) for genes in bins])
+    if len(bins) >= 7 and spline and np.ptp(centres) > 1e-8:
+        knots = 0.3 * quantile_knots(centres, 6) + 0.7 * np.linspace(centres[0], centres[-1], 6)
+        fitted = fit_natural_spline(centres, roots, knots)(abundance)
+    else:
+        fitted = np.interp(abundance, centres, roots if len(bins) < 7 else lowess_fitted(centres, roots, 0.3, 0))
+    return Trend(abundance, np.maximum(fitted**2, POISSON))
+
+
+def fit_power_trend(table: Normalized, abundance: Floats) -> Trend:
+    """For tables too small to bin: a constant plus a power of the mean."""
+    from scipy import optimize  # slow to import, and rarely needed
+
+    def trend(parameters: Floats) -> Floats:
+        logs = np.clip([parameters[0] + parameters[1] * abundance, np.full(len(abundance), parameters[2])], -32, 10)
+        return np.exp(logs).sum(axis=0)
+
+    def loss(parameters: Floats) -> float:
+        return -table.model.cox_reid(table.counts, table.library_sizes, [trend(parameters)]).sum()
+
+    start = np.array([np.log(0.1), 0, -5])
+    simplex = {"initial_simplex": np.vstack([start, start + 0.5 * np.eye(3)])}
+    return Trend(abundance, trend(optimize.minimize(loss, start, method="Nelder-Mead", options=simplex).x))
+
+
+@shared
+def glm_trend(table: Normalized) -> Trend:
+    """As `estimateGLMTrendedDisp`."""
+    axis = abundance(table)
+    return fit_power_trend(table, axis) if len(axis) < 200 else fit_binned_trend(table, axis, spline=True)
+
+
+@shared
+def smoothed_likelihood_trend(table: Normalized) -> Trend:
+    """As `estimateDisp`: at each abundance, the peak of the locally averaged likelihood."""
+    used, grid = informative_genes(table), np.linspace(-10, 10, 21)
+    likelihoods = table.model.cox_reid(table.counts, table.library_sizes, 0.1 * 2**grid, skip_zero_fits=True)
+    likelihoods = take_genes(likelihoods - likelihoods[10], used)
+    common = 0.1 * 2 ** maximize_interpolant(grid, likelihoods.sum(axis=1, keepdims=True))[0]
+    axis, span = abundance(table, common), min(0.25 + 0.75 * np.sqrt(50 / used.sum()), 1)
+    fitted = 0.1 * 2 ** maximize_interpolant(grid, local_means(axis[used], likelihoods, span))
+    dispersion = np.full(len(used), fitted[axis[used].argmin()])
+    dispersion[used] = fitted
+    return Trend(axis, dispersion)

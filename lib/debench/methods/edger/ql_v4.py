@@ -1,0 +1,62 @@
+"""The quasi-likelihood F-test of edgeR 4, with deviances that are unbiased at small counts (Chen et al. 2025)."""
+
+import numpy as np
+from scipy import special
+
+from debench.methods.comparison import Normalized, Result
+from debench.methods.edger.dispersion import smoothed_likelihood_trend
+from debench.methods.edger.estimates import fold_change
+from debench.methods.edger.ql import f_test
+from debench.models.model import Fit
+from debench.stats.arrays import Floats, quantile
+from debench.stats.empirical_bayes import fit_prior_by_likelihood
+from debench.stats.lowess import lowess_fitted
+from debench.stats.negative_binomial import deviance, deviance_moments, gamma_terms
+from debench.stats.splines import interpolating_spline
+
+_LOG_MEANS = np.linspace(-12, 9, 85)  # the moments have settled at either end
+
+
+def quasi_likelihood_test(table: Normalized) -> Result:
+    trend = smoothed_likelihood_trend(table)
+    most_abundant = np.argsort(-trend.abundance, kind="stable")[: int(np.ceil(0.1 * len(trend.abundance)))]
+    adjuster = _DevianceAdjuster(float(trend.dispersion[most_abundant].mean()))
+
+    fit, typical = table.fit(adjuster.dispersion), 1.0
+    for _ in range(2):
+        variance, df = adjuster.quasi_dispersions(fit, typical)
+        roots = lowess_fitted(trend.abundance[df > 1e-8], variance[df > 1e-8] ** 0.25, 0.5)
+        typical = max(float(quantile(roots, 0.9)), 1) ** 4
+
+    dispersion = adjuster.dispersion / typical
+    fit = table.fit(dispersion)
+    variance, df = adjuster.quasi_dispersions(fit, typical)
+    prior = fit_prior_by_likelihood(variance, df, trend.abundance)
+    statistic, p = f_test(fit, variance, df, prior)
+    return Result.adjusted(fold_change(table, dispersion), statistic, p)
+
+
+class _DevianceAdjuster:
+    """At small means a unit deviance is not χ² on 1 df. A multiple of it has the moments of a χ² on other df."""
+
+    def __init__(self, dispersion: float) -> None:
+        self.dispersion = dispersion
+        # Every count up to 199, then blocks of counts that widen geometrically, each stood for by its midpoint.
+        edges = np.concatenate([np.arange(-0.5, 199), 199.5 * 1.005 ** np.arange(2000)])
+        support = (edges[1:] + edges[:-1]) / 2
+        log_weights = gamma_terms(support, np.array([dispersion]))[:, 0] - special.gammaln(support + 1)
+        mean, variance = deviance_moments(np.exp(_LOG_MEANS), dispersion, support, log_weights + np.log(np.diff(edges)))
+        self.multiple = interpolating_spline(_LOG_MEANS, 2 * mean / variance)
+        self.unit_df = interpolating_spline(_LOG_MEANS, 2 * mean**2 / variance)
+
+    def quasi_dispersions(self, fit: Fit, typical: float) -> tuple[Floats, Floats]:
+        """Adjusted deviance per adjusted degree of freedom, and those, when the typical quasi-dispersion is given."""
+        means, dispersion = np.maximum(fit.means(), 1e-100), self.dispersion / typical
+        residual_share = 1 - fit.model.leverage(1 / (1 / means + dispersion))
+        residual_share[(residual_share < 1e-4) | (means == 1e-100)] = 0
+        log_means = np.clip(np.log(means / typical, out=means), _LOG_MEANS[0], _LOG_MEANS[-1], out=means)
+        df = np.einsum("sg,sg->g", residual_share, self.unit_df(log_means))
+        weights = self.multiple(log_means)
+        weights *= residual_share > 0
+        total = deviance(fit.counts, fit.sizes, fit.rates, dispersion, weights, rows=fit.model.rows)
+        return np.where(df < 1e-4, 0, total / np.maximum(df, 1e-4)), df

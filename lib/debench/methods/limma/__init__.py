@@ -1,0 +1,1 @@
+"""limma: the moderated t-test, on each of the transforms that it is used with."""

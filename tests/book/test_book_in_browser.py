@@ -1,0 +1,181 @@
+"""Build a small book, and open it from disk in Chromium with no network.
+
+With DEBENCH_BOOK=_build, every page of the book that `make book` wrote is opened too.
+"""
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from debench import DebenchError
+from debench.book import execute
+from debench.book.build import build_book, build_page
+from debench.book.pages import Page, read_page
+from debench.study.record import recorded_sweep
+
+sync_api = pytest.importorskip("playwright.sync_api")
+
+NAME = """</script><b id="injected">*Δ* $x$ {{a}} "q" \\ '"""
+SMALL_PAGE = (
+    "# Heading\n\nSome maths, $x^2$, {cite:p}`li2020`, [the explorer](explorer.html) and [no page](absent.html).",
+    'name = "plain"\nseed = 0',
+    'import altair as alt, pandas as pd\nfrom debench import report\nreport.start("small", check=False)',
+    'genes = pd.DataFrame({"gene": [name, "other"], "lfc": [1, 2]})\nreport.say("Top: {gene}", gene=name)',
+    'report.table(genes, "genes", searchable=True)',
+    'alt.Chart(genes).mark_bar().encode(x="lfc", y="gene").properties(width=600)',
+)
+WHOLE_BOOK = sorted(Path(os.environ["DEBENCH_BOOK"], "html").glob("*.html")) if "DEBENCH_BOOK" in os.environ else []
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory, write_notebook):
+    notebook = write_notebook(tmp_path_factory.mktemp("notebooks") / "small.ipynb", *SMALL_PAGE)
+    return [Page("small", notebook, {"name": NAME}, title=NAME), read_page("params/explorer/default.yml")]
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory, pages):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(execute, "_compile_kernels", lambda: None)  # Neither page runs a method.
+        return build_book(pages, tmp_path_factory.mktemp("book"), title=NAME).parent
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_api.sync_playwright() as playwright:
+        found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+        if not Path(program := next(found, playwright.chromium.executable_path)).exists():
+            pytest.skip("No Chromium: install it, or run `playwright install chromium`.")
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page and wait for its charts. Any script error, missing file or outside request fails the test."""
+    problems, contexts = [], []
+
+    def open_page(path, width=1280, **options):
+        contexts.append(browser.new_context(offline=True, viewport={"width": width, "height": 900}, **options))
+        page = contexts[-1].new_page()
+        page.on("request", lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or problems.append(sent.url))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.goto(path.resolve().as_uri())
+        page.wait_for_function("!document.querySelector('.debench-chart:not([data-state])')", timeout=120_000)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+def assert_complete(page, path):
+    for solution in page.locator(".tag_solution > details > summary").all():
+        solution.click()
+    for chart in page.locator(".debench-chart").all():
+        chart.locator("svg.marks .role-mark > *").first.wait_for(state="attached")
+    for maths in page.locator("article .math").all():
+        maths.locator("mjx-container svg").first.wait_for(state="attached")
+    assert page.locator("[data-mjx-error]").count() == 0
+    for link in page.locator("article a[download]:not(.vega-actions a)").all():
+        assert (path.parent / link.get_attribute("href")).is_file()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert path.stat().st_size < 2_000_000
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize("name", ["index.html", "explorer.html"])
+def test_charts_are_drawn_and_maths_typeset_offline(visit, book, name, width):
+    page = visit(book / name, width)
+    assert_complete(page, book / name)
+    assert page.locator(".debench-chart").evaluate("chart => chart.scrollWidth <= chart.clientWidth + 1")
+
+
+@pytest.mark.parametrize("path", WHOLE_BOOK, ids=lambda path: path.stem)
+def test_every_page_of_the_built_book(visit, path):
+    assert_complete(visit(path), path)
+
+
+def test_a_users_name_stays_text_everywhere(visit, book):
+    page = visit(book / "index.html")
+    assert page.locator("#injected").count() == 0
+    assert page.locator("article h1").text_content().removesuffix("#") == NAME.replace("<", "‹").replace(
+        ">", "›"
+    ).replace('"', "”")
+    assert page.get_by_text(f"Top: {NAME}", exact=True).is_visible()
+    assert page.get_by_role("cell", name=NAME).is_visible()
+    assert page.locator("article .math").count() == 1
+
+
+def test_links_tables_and_downloads(visit, book):
+    page = visit(book / "index.html")
+    assert page.get_by_role("link", name="the explorer").is_visible()
+    assert page.get_by_role("link", name="no page").count() == 0
+    page.get_by_placeholder("Search this table").fill("OTH")
+    assert page.locator(".debench-table tbody tr:visible").count() == 1
+    assert (book / "tables/index/genes.tsv").read_text("utf-8").endswith("other\t2\n")
+    nbformat.validate(nbformat.read(book / "index.ipynb", as_version=4))
+
+
+def test_chart_text_follows_the_theme(visit, book):
+    pages = (visit(book / "index.html", color_scheme=scheme) for scheme in ("light", "dark"))
+    light, dark = (page.locator(".role-axis-title text").first.get_attribute("fill") for page in pages)
+    assert light != dark
+
+
+def test_every_explorer_control_moves_the_marks(visit, book):
+    page = visit(book / "explorer.html")
+    marks = "[...document.querySelectorAll('.mark-symbol path')].map(mark => mark.getAttribute('transform')).join()"
+
+    def changes(action, *arguments):
+        before = page.evaluate(marks)
+        action(*arguments)
+        page.wait_for_function(f"before => {marks} != before", arg=before)
+        return page.evaluate(marks)
+
+    for name, value in {
+        "samples": "5",
+        "stratum": "lncRNA",
+        "share": "0.3",
+        "nominal": "0.2",
+        "source": "nutlin",
+    }.items():
+        assert changes(page.locator(f"select[name={name}]").select_option, value)
+    assert changes(page.get_by_label("limma voom", exact=True).uncheck)
+
+
+def test_explorer_names_the_tool_that_the_record_does(visit, book):
+    rates = recorded_sweep("simulation/nutlin", "simulation/nutlin_figure5").rates(0.1, "mRNA")
+    holding = rates.query("n_per_group == 5 and de_share == 0.3 and control == 'holds'")
+    page = visit(book / "explorer.html")
+    for name, value in {
+        "source": "nutlin",
+        "stratum": "mRNA",
+        "samples": "5",
+        "share": "0.3",
+        "nominal": "0.1",
+    }.items():
+        page.locator(f"select[name={name}]").select_option(value)
+    best = holding.loc[holding.tpr.round(3).idxmax()]
+    sync_api.expect(page.locator("svg.marks")).to_contain_text(f"Best: {best.label}, power")
+    sync_api.expect(page.locator("svg.marks").get_by_text("✓ holds")).to_have_count(len(holding))
+
+
+def test_building_again_runs_nothing_and_spares_other_files(book, pages, monkeypatch):
+    monkeypatch.setattr(execute, "_execute", None)
+    (book / "notes.txt").write_text("mine")
+    before = {path: path.read_bytes() for path in book.rglob("*.*") if path.is_file()}
+    build_book(pages, book.parent, title=NAME)
+    assert {path: path.read_bytes() for path in book.rglob("*.*") if path.is_file()} == before
+
+
+def test_a_failing_cell_names_the_page_and_writes_nothing(tmp_path, pages, write_notebook):
+    broken = replace(pages[0], notebook=write_notebook(tmp_path / "bad.ipynb", "# Bad", "name = ''", "1 / 0"))
+    with pytest.raises(DebenchError, match=r"Page small: .*bad\.ipynb raised ZeroDivisionError"):
+        build_page(broken, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
