@@ -1,20 +1,22 @@
 # Runs debench's pipelines with the original R packages: for reference answers, and for timing.
 # usage: Rscript pipelines.R CASE_DIR [--write] PIPELINE...
-# CASE_DIR holds counts.tsv.gz and groups.tsv. Prints CPU seconds, or with --write saves the answers there.
+# CASE_DIR holds counts.tsv.gz and groups.tsv, whose further columns are covariates. Prints CPU seconds, or with --write
+# saves the answers there. The v4 pipelines need edgeR 4, and the other edgeR ones edgeR 3.
 # DESeq and DESeq2 cannot share a process.
 suppressMessages({library(edgeR); library(splines); library(combinat); library(locfit)})
 arguments <- commandArgs(trailingOnly = TRUE)
 case <- arguments[1]
 counts <- as.matrix(read.delim(file.path(case, "counts.tsv.gz"), row.names = 1, check.names = FALSE, na.strings = ""))
-labels <- read.delim(file.path(case, "groups.tsv"), colClasses = "character")$group
-group <- factor(labels, unique(labels))
-design <- model.matrix(~group)
+sheet <- read.delim(file.path(case, "groups.tsv"), row.names = 1, stringsAsFactors = TRUE)
+group <- sheet$group <- factor(sheet$group, unique(sheet$group))
+formula <- reformulate(c(setdiff(names(sheet), "group"), "group"))
+design <- model.matrix(formula, sheet)
 
-answer <- function(lfc, p, q = p.adjust(p, "BH"), stat = NA) data.frame(lfc, p, q, stat)
-from_edger <- function(test) answer(test$table$logFC, test$table$PValue)
+answer <- function(lfc, p, q = p.adjust(p, "BH"), stat = NA, lfc_se = NA) data.frame(lfc, p, q, stat, lfc_se)
+from_edger <- function(test) with(test, answer(table$logFC, table$PValue, stat = if (ncol(table) > 3) table[[3]] else NA))
 from_limma <- function(values, ...) {
-  top <- topTable(eBayes(lmFit(values, design), ...), coef = 2, number = Inf, sort.by = "none")
-  answer(top$logFC, top$P.Value, stat = top$t)
+  top <- topTable(eBayes(lmFit(values, design), ...), coef = ncol(design), number = Inf, sort.by = "none")
+  answer(top$logFC, top$P.Value, stat = top$t, lfc_se = top$logFC / top$t)
 }
 
 # Normalizers give a DGEList, whose effective library sizes DESeq2 can use too.
@@ -34,10 +36,10 @@ normalizers <- list(
 tmm <- normalizers$tmm
 
 deseq2 <- function(normalized = NULL, ...) {
-  set <- DESeq2::DESeqDataSetFromMatrix(if (is.null(normalized)) counts else normalized$counts, data.frame(group), ~group)
+  set <- DESeq2::DESeqDataSetFromMatrix(if (is.null(normalized)) counts else normalized$counts, sheet, formula)
   if (!is.null(normalized)) set$sizeFactor <- exp(getOffset(normalized) - mean(getOffset(normalized)))
   table <- DESeq2::results(DESeq2::DESeq(set, quiet = TRUE), ...)
-  answer(table$log2FoldChange, table$pvalue, table$padj, table$stat)
+  answer(table$log2FoldChange, table$pvalue, table$padj, table$stat, table$lfcSE)
 }
 tests <- list(
   exact = function(normalized) from_edger(exactTest(estimateTagwiseDisp(estimateCommonDisp(normalized)))),
@@ -64,7 +66,20 @@ quasiseq <- function(variant) {
   answer(fit$coefficients[, 2] / log(2), c(tested$P.values[[variant]]), c(tested$Q.values[[variant]]))
 }
 
+# A pipeline on the genes that pass the filter, with missing values for the others.
+filtered <- function(pipeline) function() {
+  everything <- counts
+  on.exit(counts <<- everything)
+  kept <- filterByExpr(counts, group = group)
+  counts <<- counts[kept, ]
+  pipeline()[ifelse(kept, cumsum(kept), NA), ]
+}
+
 pipelines <- list(
+  limma_voom_filtered = filtered(function() pipelines$limma_voom()),
+  edger_glm_filtered = filtered(function() pipelines$edger_glm()),
+  edger_ql_v4 = function() tests$ql(tmm()),
+  edger_ql_v4_filtered = filtered(function() from_edger(glmQLFTest(glmQLFit(tmm(), design, robust = TRUE)))),
   edger_exact = function() tests$exact(tmm()),
   edger_glm = function() tests$glm(tmm()),
   edger_robust = function() robust(10),

@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse, special
 from scipy.optimize import brentq
 
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
+from debench.methods.result import Result
 from debench.stats.arrays import Floats, Integers
 from debench.stats.compiled import exp, log, summing_kernel
 from debench.stats.fdr import bayesian_fdr

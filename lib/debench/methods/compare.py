@@ -12,7 +12,13 @@ from debench.methods.registry import get_pipeline
 
 
 def compare(
-    counts: pd.DataFrame, groups: Any, pipeline: str = "limma_voom", *, baseline: Any = None, seed: int = 0
+    counts: pd.DataFrame,
+    groups: Any,
+    pipeline: str = "limma_voom",
+    *,
+    baseline: Any = None,
+    seed: int = 0,
+    covariates=None,
 ) -> pd.DataFrame:
     """Test every gene for a difference between two groups.
 
@@ -44,14 +50,22 @@ def compare(
     chosen = get_pipeline(pipeline)
     counts = counts if isinstance(counts, pd.DataFrame) else pd.DataFrame(counts)
     labels, names = _two_groups(groups, counts.columns, baseline)
-    comparison = Comparison(counts, labels == names[1], seed, counts.index, counts.columns, names)
+    comparison = Comparison(counts, labels == names[1], seed, counts.index, counts.columns, names, covariates)
     _warn_of_copies(comparison)
     result = chosen.run(comparison)
     scaled = comparison.normalized(getattr(chosen, "normalizer", None) or "tc")
     factors = (comparison.normalized("tc") if scaled.transformed else scaled).size_factors
     mean = np.zeros(len(counts))
     mean[comparison.expressed] = 1 / factors @ comparison.counts / len(factors)
-    columns = {"lfc": result.lfc, "stat": result.stat, "p": result.p, "q": result.q, "mean": mean, "note": result.note}
+    columns = {
+        "lfc": result.lfc,
+        "stat": result.stat,
+        "p": result.p,
+        "q": result.q,
+        "mean": mean,
+        "note": result.note,
+        "lfc_se": result.lfc_se,
+    }
     return pd.DataFrame(columns, index=counts.index)
 
 

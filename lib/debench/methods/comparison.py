@@ -1,20 +1,24 @@
-"""What a method takes and what it returns."""
+"""What a method takes: the counts of two groups, their design, and the same after a normalizer."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
+from debench.data.covariates import design_matrix
+from debench.data.readers.names import listing
 from debench.errors import DebenchError
+from debench.models.design import model_for
 from debench.models.model import Dispersion, Fit, Model
 from debench.models.one_way import OneWay
 from debench.normalize import get_normalizer
 from debench.normalize.counts import expressed_counts
+from debench.normalize.expression_filter import is_expressed
 from debench.stats.arrays import Floats, Integers, Mask, geometric_mean, take_genes
-from debench.stats.fdr import benjamini_hochberg
 
 FEWEST_GENES = 10
 T = TypeVar("T")
@@ -84,40 +88,11 @@ def shared(step: Callable[[Normalized], T]) -> Callable[[Normalized], T]:
     return remembered
 
 
-@dataclass
-class Result:
-    """One entry a gene. `note` says why a value is missing."""
-
-    lfc: Floats
-    stat: Floats
-    p: Floats
-    q: Floats
-    note: NDArray[np.object_] = field(default_factory=lambda: np.array("", object))
-
-    @classmethod
-    def adjusted(cls, lfc: Floats, stat: Floats, p: Floats) -> "Result":
-        """With Benjamini-Hochberg q-values."""
-        return cls(lfc, stat, p, benjamini_hochberg(p))
-
-    @classmethod
-    def without_p(cls, lfc: Floats, stat: Floats, q: Floats) -> "Result":
-        return cls(lfc, stat, np.full(len(q), np.nan), q)
-
-    def noted(self, genes: Mask, reason: str) -> "Result":
-        return Result(self.lfc, self.stat, self.p, self.q, np.where(genes, np.array(reason, object), self.note))
-
-    def among(self, tested: Mask, reason: str) -> "Result":
-        """This result for the `tested` genes, with missing values and the reason for the others."""
-        numbers = np.full((4, len(tested)), np.nan)
-        for row, values in zip(numbers, (self.lfc, self.stat, self.p, self.q), strict=True):
-            row[tested] = values
-        note = np.full(len(tested), reason, object)
-        note[tested] = self.note
-        return Result(numbers[0], numbers[1], numbers[2], numbers[3], note)
-
-
 class Comparison:
-    """A genes × samples count table with two groups. Pipelines run on one `Comparison` share their intermediates."""
+    """A genes × samples count table with two groups. Pipelines run on one `Comparison` share their intermediates.
+
+    `covariates` has a row for each sample, in order.
+    """
 
     def __init__(
         self,
@@ -127,6 +102,7 @@ class Comparison:
         genes: Sequence[Any] | None = None,
         samples: Sequence[Any] | None = None,
         group_names: Sequence[str] = ("baseline", "other"),
+        covariates: pd.DataFrame | None = None,
     ) -> None:
         in_other_group = np.asarray(in_other_group, dtype=bool)
         table, self.expressed = expressed_counts(counts, genes, samples)
@@ -142,11 +118,35 @@ class Comparison:
         order = np.argsort(in_other_group, kind="stable")
         self.in_other_group = in_other_group[order]
         self.counts = table if (self.in_other_group == in_other_group).all() else table[order]
-        self.model = OneWay.of_groups(self.in_other_group)
+        self.covariates = covariates.iloc[order] if covariates is not None and covariates.size else None
+        self.model: Model = OneWay.of_groups(self.in_other_group)
+        if self.covariates is not None:
+            self.model = model_for(*design_matrix(self.covariates, self.in_other_group))
         self.genes = np.flatnonzero(self.expressed) if genes is None else np.asarray(genes)[self.expressed]
         self.samples = order if samples is None else np.asarray(samples)[order]
         self.seed, self.group_names = seed, group_names
         self._normalized: dict[str | None, Normalized] = {}
+
+    def check_adjustable(self, pipeline: str, adjusts: bool) -> None:
+        if self.covariates is not None and not adjusts:
+            raise DebenchError(
+                f"{pipeline} cannot adjust for {listing(self.covariates.columns)}. "
+                "Choose a pipeline that can, such as limma_voom_filtered, or adjust for nothing."
+            )
+
+    @cached_property
+    def filtered(self) -> "Comparison":
+        """The same without the genes of low count. Its `expressed` says which of this one's genes it has."""
+        kept = is_expressed(self.counts, np.bincount(self.in_other_group).min())
+        part = copy(self)
+        part.counts, part.genes, part.expressed = take_genes(self.counts, kept), self.genes[kept], kept
+        part._normalized = {}
+        if kept.sum() < FEWEST_GENES or not part.counts.any(axis=1).all():
+            raise DebenchError(
+                f"The low-count filter leaves {kept.sum()} genes, too few to analyse in every sample. "
+                "Choose a pipeline without it, such as limma_voom."
+            )
+        return part
 
     def normalized(self, normalizer: str | None) -> Normalized:
         """The table after a normalizer; `None` leaves it as it is, for methods that bring their own."""

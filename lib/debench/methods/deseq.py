@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 
 from debench.errors import DebenchError
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
+from debench.methods.result import Result
 from debench.stats.arrays import Floats, median
 from debench.stats.empirical_bayes import NO_VARIATION
 from debench.stats.exact import doubled_tail

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.cluster import vq
 
 from debench.errors import DebenchError
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
+from debench.methods.result import Result
 from debench.normalize.scaling import trimmed_mean_of_m
 from debench.stats.arrays import Floats, by_gene, geometric_mean, quantile
 from debench.stats.compiled import kernel

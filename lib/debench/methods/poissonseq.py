@@ -3,7 +3,8 @@
 import numpy as np
 
 from debench.errors import DebenchError
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
+from debench.methods.result import LOW_COUNT, Result
 from debench.normalize.scaling import estimate_depth, goodness_of_fit_depth, poisson_misfit
 from debench.stats.arrays import Floats, Integers, sorted_quantile, take_genes
 from debench.stats.permutation import permuted_labels
@@ -30,7 +31,7 @@ def score_test(table: Normalized, *, least_sum: float = 1, least_mean: float = 0
     scores = _score_statistics(_power_transform(counts, totals[tested]), np.vstack([table.in_other_group, labels]))
     with np.errstate(divide="ignore"):
         return Result(np.log2(other / baseline), scores[0], *_plug_in_fdr(scores[0], scores[1:])).among(
-            tested, "filtered"
+            tested, LOW_COUNT
         )
 
 

@@ -5,9 +5,10 @@ from typing import Literal
 import numpy as np
 
 from debench.errors import DebenchError
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
 from debench.methods.edger.dispersion import glm_trend
 from debench.methods.edger.estimates import gene_totals
+from debench.methods.result import Result
 from debench.models.model import Fit
 from debench.stats.arrays import Floats, median
 from debench.stats.empirical_bayes import NO_VARIATION, Prior, df_for_log_variance, log_bias, trigamma, two_sided_t

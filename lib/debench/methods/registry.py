@@ -7,10 +7,12 @@ from pkgutil import resolve_name
 from typing import Any, Protocol
 
 import numpy as np
+import pandas as pd
 
 from debench.errors import DebenchError, unknown_name
-from debench.methods.comparison import Comparison, Result
+from debench.methods.comparison import Comparison
 from debench.methods.custom.pipeline import CustomMethod, CustomPipeline, import_method
+from debench.methods.result import LOW_COUNT, Result
 from debench.normalize import get_normalizer
 
 FAMILIES = ("edgeR", "DESeq", "limma", "QuasiSeq", "baySeq", "PoissonSeq", "nonparametric", "custom")
@@ -27,6 +29,10 @@ class Pipeline(Protocol):
     def revision(self) -> str:
         """Changes whenever the pipeline's numbers may; stored results are kept under it."""
 
+    @property
+    def adjusts(self) -> bool:
+        """Whether it can take covariates."""
+
     def run(self, comparison: Comparison) -> Result:
         """One entry for each gene of the table, in order."""
 
@@ -42,6 +48,9 @@ class BuiltIn:
     options: Mapping[str, Any] = field(default_factory=dict)
     test_revision: int = 1  # raise it whenever the numbers change
     name: str = ""
+    adjusts: bool = False
+    filters: bool = False  # drops genes of low count before it normalizes
+    remark: str = ""  # what whoever chooses it by name should know
 
     @property
     def revision(self) -> str:
@@ -49,11 +58,18 @@ class BuiltIn:
 
     def run(self, comparison: Comparison) -> Result:
         test = resolve_name(f"debench.methods.{self.test}")
-        table = comparison.normalized(self.normalizer)
+        comparison.check_adjustable(self.name, self.adjusts)
+        tested = self.tested(comparison)
+        table = tested.normalized(self.normalizer)
         result = test(table, **self.options)
         if table.survivors is not None:
             result = result.among(table.survivors, "all zero once normalized")
+        if self.filters:
+            result = result.among(tested.expressed, LOW_COUNT)
         return result.among(comparison.expressed, "all zero")
+
+    def tested(self, comparison: Comparison) -> Comparison:
+        return comparison.filtered if self.filters else comparison
 
     def variant(self, label: str, **options: Any) -> "BuiltIn":
         return replace(self, label=label, options={**self.options, **options})
@@ -61,17 +77,22 @@ class BuiltIn:
 
 TESTS = {
     "exact": BuiltIn("exact", "edgeR", "tmm", "edger.exact:exact_test"),
-    "glm": BuiltIn("GLM", "edgeR", "tmm", "edger.glm:likelihood_ratio_test"),
-    "ql": BuiltIn("QL", "edgeR", "tmm", "edger.ql:quasi_likelihood_test"),
-    "wald": BuiltIn("Wald", "DESeq", "rle", "deseq2.wald:wald_test"),
-    "voom": BuiltIn("voom", "limma", "tmm", "limma.moderated_t:voom_test"),
-    "t": BuiltIn("t", "limma", "tmm", "limma.moderated_t:log_count_test"),
+    "glm": BuiltIn("GLM", "edgeR", "tmm", "edger.glm:likelihood_ratio_test", adjusts=True),
+    "ql": BuiltIn("QL", "edgeR", "tmm", "edger.ql:quasi_likelihood_test", adjusts=True),
+    "wald": BuiltIn("Wald", "DESeq", "rle", "deseq2.wald:wald_test", adjusts=True),
+    "voom": BuiltIn("voom", "limma", "tmm", "limma.moderated_t:voom_test", adjusts=True),
+    "t": BuiltIn("t", "limma", "tmm", "limma.moderated_t:log_count_test", adjusts=True),
     "wilcoxon": BuiltIn("Wilcoxon", "nonparametric", "tmm", "wilcoxon:wilcoxon_test"),
 }
-_ROBUST = BuiltIn("edgeR robust", "edgeR", "tmm", "edger.robust:robust_test")
-_TREND = BuiltIn("limma trend", "limma", "tmm", "limma.moderated_t:trend_test")
+_ROBUST = BuiltIn("edgeR robust", "edgeR", "tmm", "edger.robust:robust_test", adjusts=True)
+_QL_V4 = BuiltIn("edgeR QL v4", "edgeR", "tmm", "edger.ql_v4:quasi_likelihood_test", adjusts=True)
+_TREND = BuiltIn("limma trend", "limma", "tmm", "limma.moderated_t:trend_test", adjusts=True)
 _POISSONSEQ = BuiltIn("PoissonSeq", "PoissonSeq", None, "poissonseq:score_test")
 _QUASISEQ = BuiltIn("QuasiSeq", "QuasiSeq", "tmm", "quasiseq:quasi_likelihood_test")
+_NOT_THE_DEFAULT = (
+    "deseq2 is the setting of Assefa et al., without independent filtering. "
+    "For DESeq2 with its own defaults, choose deseq2_filtered."
+)
 
 _ASSEFA = {
     "edger_exact": TESTS["exact"].variant("edgeR exact"),
@@ -79,11 +100,11 @@ _ASSEFA = {
     "edger_robust": _ROBUST,
     "edger_ql": TESTS["ql"].variant("edgeR QL"),
     "deseq": BuiltIn("DESeq", "DESeq", "rle", "deseq:exact_test"),
-    "deseq2": TESTS["wald"].variant("DESeq2"),
-    "limma_qn": BuiltIn("limma QN", "limma", None, "limma.moderated_t:quantile_test"),
+    "deseq2": replace(TESTS["wald"], label="DESeq2", remark=_NOT_THE_DEFAULT),
+    "limma_qn": BuiltIn("limma QN", "limma", None, "limma.moderated_t:quantile_test", adjusts=True),
     "limma_voom": TESTS["voom"].variant("limma voom"),
-    "limma_voom_qw": BuiltIn("limma voom QW", "limma", "tmm", "limma.quality:quality_weighted_test"),
-    "limma_vst": BuiltIn("limma VST", "limma", "rle", "limma.vst:vst_test"),
+    "limma_voom_qw": BuiltIn("limma voom QW", "limma", "tmm", "limma.quality:quality_weighted_test", adjusts=True),
+    "limma_vst": BuiltIn("limma VST", "limma", "rle", "limma.vst:vst_test", adjusts=True),
     "poissonseq": _POISSONSEQ,
     "samseq": BuiltIn("SAMseq", "nonparametric", None, "samseq:resampled_rank_test"),
     "quasiseq": _QUASISEQ,
@@ -93,7 +114,10 @@ BUILT_IN = _ASSEFA | {
     "edger_robust_df5": _ROBUST.variant("edgeR robust, df 5", prior_df=5),
     "edger_robust_df20": _ROBUST.variant("edgeR robust, df 20", prior_df=20),
     "edger_robust_df_estimated": _ROBUST.variant("edgeR robust, df estimated", prior_df=None),
-    "edger_ql_v4": BuiltIn("edgeR QL v4", "edgeR", "tmm", "edger.ql_v4:quasi_likelihood_test"),
+    "edger_ql_v4": _QL_V4,
+    "edger_ql_v4_filtered": replace(_QL_V4.variant("edgeR QL v4, filtered", from_trend=False), filters=True),
+    "edger_glm_filtered": replace(TESTS["glm"], label="edgeR GLM, filtered", filters=True),
+    "limma_voom_filtered": replace(TESTS["voom"], label="limma voom, filtered", filters=True),
     "deseq2_filtered": TESTS["wald"].variant("DESeq2, filtered", independent_filtering=True),
     "deseq2_no_cooks": TESTS["wald"].variant("DESeq2, no Cook's", cooks_cutoff=False),
     "limma_trend": _TREND,
@@ -106,6 +130,8 @@ BUILT_IN = _ASSEFA | {
     "wilcoxon": TESTS["wilcoxon"],
 }
 
+DEFAULT_PIPELINE = "limma_voom_filtered"
+STANDARD_WORKFLOWS = (DEFAULT_PIPELINE, "edger_ql_v4_filtered", "deseq2_filtered")
 ASSEFA_TOOLS = tuple(_ASSEFA)
 SIMULATED_TOOLS = tuple(name for name in ASSEFA_TOOLS if name != "bayseq")
 LI_PIPELINES = tuple(f"{n}+{test}" for n in ("rle", "tmm", "uq", "uq_pgq2") for test in ("exact", "ql", "wald"))
@@ -148,7 +174,7 @@ def register(name: str, method: CustomMethod | None = None) -> Any:
     method
         Takes counts (genes × samples, no all-zero genes) and groups (a Series, baseline first). Returns a DataFrame
         indexed by gene with ``p`` or ``q``, and if it has them ``lfc`` and ``stat``. Without ``q``, the p-values are
-        adjusted by Benjamini-Hochberg.
+        adjusted by Benjamini-Hochberg. If it has an argument ``covariates``, it gets those as a DataFrame by sample.
     """
     if not isinstance(name, str) or not re.fullmatch(r"\w+", name):
         raise DebenchError(f"A method's name is made of letters, digits and underscores, unlike {name!r}.")
@@ -167,3 +193,6 @@ def warm_up() -> None:
     comparison = Comparison(counts, np.arange(8) >= 4)
     for name in BUILT_IN:
         get_pipeline(name).run(comparison)
+    paired = Comparison(counts, np.arange(8) >= 4, covariates=pd.DataFrame({"pair": list("abcdabcd")}))
+    for name in STANDARD_WORKFLOWS:
+        get_pipeline(name).run(paired)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from debench.errors import DebenchError
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
+from debench.methods.result import Result
 from debench.normalize.scaling import goodness_of_fit_depth
 from debench.stats.arrays import Floats, by_gene, median, sorted_quantile
 from debench.stats.compiled import kernel

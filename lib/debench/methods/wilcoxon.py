@@ -1,6 +1,7 @@
 """The Wilcoxon rank-sum test on normalized counts, as Li et al. (2022) recommend for large samples."""
 
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
+from debench.methods.result import Result
 from debench.stats.arrays import by_gene
 from debench.stats.ranks import rank_sum_test
 

@@ -30,6 +30,7 @@ class Fit:
     dispersion: Dispersion
     weights: Floats | None
     rates: Floats
+    stalled: Mask | np.bool_ = np.False_  # the genes whose search ended short of the maximum
 
     def means(self) -> Floats:
         means = self.rates[self.model.rows]
@@ -72,11 +73,13 @@ class Inverse(NamedTuple):
 class Model(ABC):
     """A design matrix X whose last column is the group effect, held as its distinct rows.
 
-    `rows` says which of them each sample has. Tables are samples × genes throughout.
+    `rows` says which of them each sample has, and `null` is the model without the group effect. Tables
+    are samples × genes throughout.
     """
 
-    def __init__(self, matrix: Floats, rows: Integers) -> None:
+    def __init__(self, matrix: Floats, rows: Integers, null: "Model | None" = None) -> None:
         self.matrix, self.rows = matrix, rows
+        self.null = null or self
         self.n_coefficients = matrix.shape[1]
         self.residual_df = len(rows) - self.n_coefficients
 
@@ -99,11 +102,6 @@ class Model(ABC):
     def is_saturated(self) -> bool:
         """Whether each row has a mean of its own."""
         return len(self.matrix) == self.n_coefficients
-
-    @property
-    @abstractmethod
-    def null(self) -> "Model":
-        """The model without the group effect."""
 
     @property
     @abstractmethod

@@ -1,7 +1,7 @@
 """A mean for each group of samples. A GLM is then a one-dimensional fit for each, which is what makes it quick."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -17,11 +17,8 @@ class OneWay(Model):
     @classmethod
     def of_groups(cls, in_other_group: Mask) -> "OneWay":
         """Two groups, or one if no sample is in the other."""
-        return cls(np.tri(2 if in_other_group.any() else 1), in_other_group.astype(np.intp))
-
-    @cached_property
-    def null(self) -> Model:
-        return OneWay.of_groups(np.zeros(len(self.rows), bool))
+        pooled = cls(np.ones((1, 1)), np.zeros(len(in_other_group), np.intp))
+        return cls(np.tri(2), in_other_group.astype(np.intp), pooled) if in_other_group.any() else pooled
 
     @property
     def blocks(self) -> tuple[Integers, Floats]:

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from debench.errors import DebenchError
-from debench.methods.comparison import Comparison, Result
+from debench.methods.comparison import Comparison
 from debench.methods.custom.fingerprint import fingerprint
+from debench.methods.result import Result
 from debench.stats.fdr import benjamini_hochberg
 
 CustomMethod = Callable[[pd.DataFrame, pd.Series], pd.DataFrame]

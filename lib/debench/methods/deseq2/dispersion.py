@@ -132,7 +132,7 @@ def _local_trend(mean: Floats, dispersion: Floats) -> Curve:
 def _match_histogram(residuals: Floats, residual_df: int) -> float:
     """With few df, the prior variance whose simulated residuals look most like the observed ones."""
     observed = np.histogram(residuals, bins=40, range=(-10, 10))[0]
-    observed, simulated = observed / max(observed.sum(), 1), _simulated_histograms()[residual_df - 2]
+    observed, simulated = observed / max(observed.sum(), 1), _simulated_histograms()[residual_df - 1]
     floor = np.minimum(np.where(simulated > 0, simulated, 1).min(axis=1), np.where(observed > 0, observed, 1).min())
     divergence = np.log((observed + floor[:, None]) / (simulated + floor[:, None])) @ observed
     variances, fine = np.linspace(0, 8, 200), np.linspace(0, 8, 1000)
@@ -153,10 +153,10 @@ def _loess_vertices(x: Floats) -> list[float]:
 
 @cache
 def _simulated_histograms() -> Floats:
-    """df (2, 3) × 200 prior variances × 40 bins. DESeq2 fixes its seed, so its draws are the same for all data.
+    """df (1, 2, 3) × 200 prior variances × 40 bins. DESeq2 fixes its seed, so its draws are the same for all data.
 
     Their noise moves the estimate, so these are R's very draws; draws.R writes them.
     """
     with (files("debench.methods.deseq2") / "draws.tsv").open() as file:
-        counts = np.loadtxt(file).reshape(2, 200, 40)
+        counts = np.loadtxt(file).reshape(3, 200, 40)
     return counts / counts.sum(axis=2, keepdims=True)

@@ -57,9 +57,14 @@ def replace_outliers(table: Normalized, distances: Floats) -> tuple[Integers, No
 
 
 def untestable_genes(table: Normalized, distances: Floats) -> Mask:
-    """Genes with an outlier in a group too small to replace it, unless three counts are higher still."""
+    """Genes with an outlier in a group too small to replace it, unless three counts are higher still.
+
+    DESeq2 makes that exception only where the groups are the whole design.
+    """
     judged = (table.model.replicates >= JUDGED_FROM) & (table.model.replicates < REPLACED_FROM)
     flagged = distances[judged].max(axis=0, initial=0) > cooks_cutoff(table)
+    if table.model.n_coefficients > 2:
+        return flagged
     counts = take_genes(table.counts, flagged)
     worst = np.take_along_axis(counts, take_genes(distances, flagged).argmax(axis=0)[None], axis=0)
     flagged[flagged] = (counts > worst).sum(axis=0) < 3

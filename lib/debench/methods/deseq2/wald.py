@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from debench.methods.comparison import Normalized, Result, shared
+from debench.methods.comparison import Normalized, shared
 from debench.methods.deseq2.dispersion import fit_dispersion_prior, fit_gene_dispersions, shrink_dispersions
 from debench.methods.deseq2.outliers import (
     JUDGED_FROM,
@@ -13,6 +13,7 @@ from debench.methods.deseq2.outliers import (
     replace_outliers,
     untestable_genes,
 )
+from debench.methods.result import LOW_COUNT, Result
 from debench.models.model import Fit
 from debench.stats.arrays import Floats, Mask, sorted_quantile
 from debench.stats.compiled import kernel
@@ -23,18 +24,21 @@ from debench.stats.negative_binomial import LEAST_MEAN
 
 class _WaldFit(NamedTuple):
     lfc: Floats
-    z: Floats
+    error: Floats
     mean: Floats
     untestable: Mask
+    stalled: Mask | np.bool_
 
 
 def wald_test(table: Normalized, *, cooks_cutoff: bool = True, independent_filtering: bool = False) -> Result:
     fit = _fit(table)
     outlier = fit.untestable & cooks_cutoff
-    p = np.where(outlier, np.nan, 2 * special.ndtr(-np.abs(fit.z)))
+    z = fit.lfc / np.maximum(fit.error, 1e-300)
+    p = np.where(outlier, np.nan, 2 * special.ndtr(-np.abs(z)))
     filtered = fit.mean < (_filter_threshold(fit.mean, p) if independent_filtering else 0)
     q = benjamini_hochberg(np.where(filtered, np.nan, p))
-    return Result(fit.lfc, fit.z, p, q).noted(filtered, "filtered").noted(outlier, "outlier")
+    result = Result(fit.lfc, z, p, q, lfc_se=fit.error).noted(fit.stalled, "not converged")
+    return result.noted(filtered, LOW_COUNT).noted(outlier, "outlier")
 
 
 @shared
@@ -43,24 +47,24 @@ def _fit(table: Normalized) -> _WaldFit:
     prior = fit_dispersion_prior(genes, table.model.residual_df)
     dispersion = shrink_dispersions(genes, prior)
     fit, weights = _fit_coefficients(table, dispersion)
-    lfc, z = _wald_statistics(fit, weights)
+    lfc, error = _lfc_and_error(fit, weights)
     if table.model.replicates.max() < JUDGED_FROM:
-        return _WaldFit(lfc, z, genes.mean, np.zeros(len(z), bool))
+        return _WaldFit(lfc, error, genes.mean, np.zeros(len(lfc), bool), fit.stalled)
 
     distances = cooks_distances(table, fit, table.model.leverage(weights))
     changed, cleaned = replace_outliers(table, distances)
-    lfc[changed] = z[changed] = genes.mean[changed] = 0  # stands for the genes whose only reads were outliers
+    lfc[changed] = error[changed] = genes.mean[changed] = 0  # stands for the genes whose only reads were outliers
     has_reads = cleaned.counts.max(axis=0) > 0
     if has_reads.any():
         changed, cleaned = changed[has_reads], cleaned.of_genes(has_reads)
         refitted = fit_gene_dispersions(cleaned)
-        lfc[changed], z[changed] = _wald_statistics(*_fit_coefficients(cleaned, shrink_dispersions(refitted, prior)))
+        lfc[changed], error[changed] = _lfc_and_error(*_fit_coefficients(cleaned, shrink_dispersions(refitted, prior)))
         genes.mean[changed] = refitted.mean
-    return _WaldFit(lfc, z, genes.mean, untestable_genes(table, distances) & (genes.mean > 0))
+    return _WaldFit(lfc, error, genes.mean, untestable_genes(table, distances) & (genes.mean > 0), fit.stalled)
 
 
-def _wald_statistics(fit: Fit, weights: Floats) -> tuple[Floats, Floats]:
-    return fit.lfc, fit.lfc * np.log(2) / np.sqrt(fit.model.contrast_variance(weights))
+def _lfc_and_error(fit: Fit, weights: Floats) -> tuple[Floats, Floats]:
+    return fit.lfc, np.sqrt(fit.model.contrast_variance(weights)) / np.log(2)
 
 
 def _fit_coefficients(table: Normalized, dispersion: Floats) -> tuple[Fit, Floats]:

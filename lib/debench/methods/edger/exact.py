@@ -5,9 +5,10 @@ import math
 import numpy as np
 from scipy import special
 
-from debench.methods.comparison import Normalized, Result, shared
+from debench.methods.comparison import Normalized, shared
 from debench.methods.edger.dispersion import TAGWISE_GRID, informative_genes, shrink_to_neighbours
 from debench.methods.edger.estimates import abundance, fold_change
+from debench.methods.result import Result
 from debench.stats.arrays import Floats, geometric_mean, take_genes
 from debench.stats.compiled import kernel
 from debench.stats.exact import doubled_tail

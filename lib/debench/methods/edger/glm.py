@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import special
 
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
 from debench.methods.edger.dispersion import fit_tagwise_dispersions, glm_trend
 from debench.methods.edger.estimates import fold_change
+from debench.methods.result import Result
 from debench.stats.arrays import Floats
 
 

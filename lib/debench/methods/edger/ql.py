@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
 from debench.methods.edger.dispersion import smoothed_likelihood_trend
 from debench.methods.edger.estimates import fold_change
 from debench.methods.edger.glm import chi_squared_tail
+from debench.methods.result import Result
 from debench.models.model import Fit
 from debench.stats.arrays import Floats
 from debench.stats.empirical_bayes import Prior, fit_prior_robustly, two_sided_t

@@ -3,37 +3,48 @@
 import numpy as np
 from scipy import special
 
-from debench.methods.comparison import Normalized, Result
-from debench.methods.edger.dispersion import smoothed_likelihood_trend
-from debench.methods.edger.estimates import fold_change
+from debench.methods.comparison import Normalized
+from debench.methods.edger.dispersion import fit_common_dispersion, informative_genes, smoothed_likelihood_trend
+from debench.methods.edger.estimates import abundance, fold_change
 from debench.methods.edger.ql import f_test
+from debench.methods.result import Result
 from debench.models.model import Fit
-from debench.stats.arrays import Floats, quantile
+from debench.stats.arrays import Floats, Integers, quantile
 from debench.stats.empirical_bayes import fit_prior_by_likelihood
 from debench.stats.lowess import lowess_fitted
 from debench.stats.negative_binomial import deviance, deviance_moments, gamma_terms
 from debench.stats.splines import interpolating_spline
 
-_LOG_MEANS = np.linspace(-12, 9, 85)  # the moments have settled at either end
+_LOG_MEANS = np.linspace(-30, 9, 157)  # beyond these the df are as good as zero, or have settled
 
 
-def quasi_likelihood_test(table: Normalized) -> Result:
-    trend = smoothed_likelihood_trend(table)
-    most_abundant = np.argsort(-trend.abundance, kind="stable")[: int(np.ceil(0.1 * len(trend.abundance)))]
-    adjuster = _DevianceAdjuster(float(trend.dispersion[most_abundant].mean()))
+def quasi_likelihood_test(table: Normalized, *, from_trend: bool = True) -> Result:
+    """The one dispersion is that of the most abundant genes: the mean of their trend, or else their common one."""
+    if from_trend:
+        axis, trend = smoothed_likelihood_trend(table)
+        adjuster = _DevianceAdjuster(float(trend[_most_abundant(axis, 0.1)].mean()))
+    else:
+        axis = abundance(table)
+        share = 0.02 + 0.98 * (20 / (len(axis) * np.sqrt(table.model.residual_df))) ** (1 / 3)
+        genes = _most_abundant(axis, share)
+        adjuster = _DevianceAdjuster(fit_common_dispersion(table, genes[informative_genes(table)[genes]]))
 
     fit, typical = table.fit(adjuster.dispersion), 1.0
     for _ in range(2):
         variance, df = adjuster.quasi_dispersions(fit, typical)
-        roots = lowess_fitted(trend.abundance[df > 1e-8], variance[df > 1e-8] ** 0.25, 0.5)
+        roots = lowess_fitted(axis[df > 1e-8], variance[df > 1e-8] ** 0.25, 0.5)
         typical = max(float(quantile(roots, 0.9)), 1) ** 4
 
     dispersion = adjuster.dispersion / typical
     fit = table.fit(dispersion)
     variance, df = adjuster.quasi_dispersions(fit, typical)
-    prior = fit_prior_by_likelihood(variance, df, trend.abundance)
+    prior = fit_prior_by_likelihood(variance, df, axis)
     statistic, p = f_test(fit, variance, df, prior)
     return Result.adjusted(fold_change(table, dispersion), statistic, p)
+
+
+def _most_abundant(axis: Floats, share: float) -> Integers:
+    return np.argsort(-axis, kind="stable")[: int(np.ceil(share * len(axis)))]
 
 
 class _DevianceAdjuster:

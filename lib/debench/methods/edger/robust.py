@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
 from debench.methods.edger.dispersion import (
     fit_binned_trend,
     fit_tagwise_dispersions,
@@ -12,6 +12,7 @@ from debench.methods.edger.dispersion import (
 from debench.methods.edger.estimates import abundance
 from debench.methods.edger.glm import compare_likelihoods
 from debench.methods.edger.ql import quasi_dispersions
+from debench.methods.result import Result
 from debench.stats.arrays import Floats
 from debench.stats.compiled import kernel
 from debench.stats.empirical_bayes import fit_prior

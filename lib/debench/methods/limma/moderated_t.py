@@ -1,8 +1,11 @@
 """limma: a moderated t-test on transformed counts (Smyth 2004; Law et al. 2014)."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from debench.methods.comparison import Normalized, Result, shared
+from debench.methods.comparison import Normalized, shared
+from debench.methods.result import Result
 from debench.models.model import Model
 from debench.normalize.transforms import quantile_normalize
 from debench.stats.arrays import Floats
@@ -17,8 +20,9 @@ def moderated_t_test(
     """A t-test with each gene's variance shrunk toward those of the others."""
     fit, df = model.least_squares(values, weights), model.residual_df
     prior = (fit_prior_robustly if robust else fit_prior)(fit.variance, df, values.mean(axis=0) if trend else None)
-    t = fit.effect / (fit.unscaled_error * np.sqrt(prior.shrink(fit.variance, df)))
-    return Result.adjusted(fit.effect, t, two_sided_t(t, np.minimum(df + prior.df, df * len(t))))
+    error = fit.unscaled_error * np.sqrt(prior.shrink(fit.variance, df))
+    t, total_df = fit.effect / error, np.minimum(df + prior.df, df * len(error))
+    return replace(Result.adjusted(fit.effect, t, two_sided_t(t, total_df)), lfc_se=error, df=total_df)
 
 
 def log_count_test(table: Normalized) -> Result:

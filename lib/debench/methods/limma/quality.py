@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
 from debench.methods.limma.moderated_t import log_cpm, moderated_t_test, precision_weights, voom_weights
+from debench.methods.result import Result
 from debench.models.model import Model
 from debench.stats.arrays import Floats, Integers
 from debench.stats.compiled import exp, inlined, summing_kernel

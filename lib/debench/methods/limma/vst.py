@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from debench.methods.comparison import Normalized, Result
+from debench.methods.comparison import Normalized
 from debench.methods.deseq import fit_dispersion_trend
 from debench.methods.limma.moderated_t import moderated_t_test
+from debench.methods.result import Result
 from debench.stats.arrays import Floats, quantile
 from debench.stats.splines import interpolating_spline
 
