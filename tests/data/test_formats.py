@@ -147,7 +147,9 @@ def test_arrays(plain, groups, convert):
     data = load(convert(plain.to_numpy()), samples=[1, 1, 1, 0, 0, 0])
     assert data.counts.to_numpy().tolist() == plain.to_numpy().tolist()
     assert data.group_sizes == {"1": 3, "0": 3}
-    assert load(convert(plain.to_numpy()), samples=groups).groups.equals(groups)
+    assert load(convert(plain.to_numpy()), samples=groups.to_dict()).groups.equals(groups)
+    with pytest.raises(DebenchError, match="no sample names to join"):
+        load(convert(plain.to_numpy()), samples=groups)
     with pytest.raises(DebenchError, match="6 groups for 200 columns"):
         load(convert(plain.to_numpy().T), samples=groups.tolist())
 

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import requests
+from requests.adapters import HTTPAdapter
 from tqdm import tqdm
+from urllib3.util import Retry
 
 from debench.data.folders import BUNDLED, cache_folder
 from debench.errors import DebenchError
@@ -19,6 +21,18 @@ with warnings.catch_warnings():
     import pooch
 
 TIMEOUT_SECONDS = 30
+MAX_WAIT_SECONDS = 60
+
+
+class _CappedRetry(Retry):
+    def parse_retry_after(self, retry_after: str) -> float:
+        return min(super().parse_retry_after(retry_after), MAX_WAIT_SECONDS)
+
+
+# A machine that is offline should say so at once, so connecting is tried only twice.
+RETRY = _CappedRetry(
+    total=4, connect=1, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504), raise_on_status=False
+)
 
 
 class SourceFile(NamedTuple):
@@ -43,9 +57,12 @@ def fetch(dataset: str, files: Sequence[SourceFile] | None = None) -> dict[str, 
     paths = {file.name: cache_folder() / "downloads" / file.name for file in files}
     if missing := [file for file in files if not _is_intact(file, paths[file.name])]:
         total = sum(file.size for file in missing)
-        with tqdm(desc=f"Downloading {dataset}", total=total, unit="B", unit_scale=True) as progress:
+        progress = tqdm(desc=f"Downloading {dataset}", total=total, unit="B", unit_scale=True)
+        with progress, requests.Session() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, HTTPAdapter(max_retries=RETRY))
             for file in missing:
-                _download(file, paths[file.name], progress)
+                _download(file, paths[file.name], session, progress)
     return paths
 
 
@@ -61,14 +78,25 @@ def _from_mirror(file: SourceFile, mirror: Path) -> Path:
     return path
 
 
-def _download(file: SourceFile, path: Path, progress: tqdm) -> None:
+def _download(file: SourceFile, path: Path, session: requests.Session, progress: tqdm) -> None:
     """Pooch writes to a temporary file, and moves it into place only if the checksum is right."""
 
     def stream(url: str, temporary: str, _: object) -> None:
-        with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response, Path(temporary).open("wb") as out:
-            response.raise_for_status()
-            for chunk in response.iter_content(2**16):
-                progress.update(out.write(chunk))
+        retry, done = RETRY, progress.n
+        while True:
+            with session.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response, Path(temporary).open("wb") as out:
+                response.raise_for_status()
+                try:
+                    for chunk in response.iter_content(2**16):
+                        progress.update(out.write(chunk))
+                    return
+                except requests.RequestException:
+                    # The session retries only until the headers have arrived.
+                    if not retry.total:
+                        raise
+            progress.update(done - progress.n)
+            retry = retry.increment("GET", url)
+            retry.sleep()
 
     pooch.get_logger().setLevel("WARNING")
     try:
@@ -76,7 +104,7 @@ def _download(file: SourceFile, path: Path, progress: tqdm) -> None:
     except (OSError, ValueError) as error:
         raise DebenchError(
             f"Could not download {file.name} from {file.url}: {_cause(error)}. "
-            "Try again, or put the file in a folder and name that in DEBENCH_DATA_MIRROR."
+            "Running again resumes with this file. Or put the files in a folder and name that in DEBENCH_DATA_MIRROR."
         ) from error
 
 

@@ -8,18 +8,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from debench.data.catalog import CATALOG
 from debench.data.dataset import Dataset
 from debench.data.published import load_published
 from debench.data.readers.annotated_matrix import is_anndata, open_h5ad, read_anndata
 from debench.data.readers.annotation import annotate
-from debench.data.readers.checks import as_raw_counts, check_gene_ids, drop_summary_rows
+from debench.data.readers.checks import check_gene_ids, drop_summary_rows, note_dates
 from debench.data.readers.folder import read_folder
-from debench.data.readers.limits import check_file_size, check_size
+from debench.data.readers.limits import MAX_GENES, MAX_TRANSCRIPTS, check_file_size, check_size
 from debench.data.readers.matrix import read_frame, read_matrix
 from debench.data.readers.numbers import to_numbers
+from debench.data.readers.runs import sum_runs
 from debench.data.readers.sheet import read_sheet
+from debench.data.readers.transcripts import KEEP, as_genes, wants_genes
+from debench.data.readers.values import as_whole_counts, check_not_processed, check_range
 from debench.data.snapshot import SUFFIX, read_snapshot
 from debench.errors import DebenchError, unknown_name
 
@@ -34,6 +38,7 @@ def load(
     annotation: Any = None,
     counts_column: str | None = None,
     layer: str | None = None,
+    tx2gene: Any = None,
 ) -> Dataset:
     """Load a dataset of the catalog, or your own counts.
 
@@ -50,13 +55,17 @@ def load(
     groups
         The two groups to compare, out of several, baseline first.
     baseline
-        The group that fold changes are measured from. By default the first in the sheet.
+        The group that fold changes are measured from. By default the first in the sheet, or the first category of an
+        ordered Categorical.
     annotation
-        A table, GTF file or DataFrame with the biotypes or symbols of the genes.
+        A table, a GTF or GFF3 file, or a DataFrame with the biotypes or symbols of the genes.
     counts_column
         For a folder, the column of each file that has the counts. STAR's are unstranded, forward and reverse.
     layer
         For AnnData, the layer that has the counts, or "X".
+    tx2gene
+        For counts of transcripts, the gene of each: a table, a GTF or GFF3 file, or a DataFrame. Folders of Salmon,
+        kallisto and RSEM files then give tximport's lengthScaledTPM counts. "none" keeps the rows as they are.
 
     Returns
     -------
@@ -69,16 +78,22 @@ def load(
     """
     notes: list[str] = []
     choice = {"group_column": group_column, "groups": groups, "baseline": baseline}
-    if data := _ready_made(counts, samples):
-        notes += data.notes
-        if samples is not None or any(value is not None for value in choice.values()):
-            own = _load_own(data.counts, data.groups if samples is None else samples, choice, None, None, notes)
-            data = replace(own, name=data.name, genes=data.genes)
-    else:
-        data = _load_own(counts, samples, choice, counts_column, layer, notes)
-    if annotation is not None:
-        genes = annotate(data.genes, annotation, notes)
-        data = replace(data, genes=genes.where(genes.notna(), None))
+    try:
+        if data := _ready_made(counts, samples):
+            notes += data.notes
+            if samples is not None or any(value is not None for value in (*choice.values(), tx2gene)):
+                sheet, mapping = data.groups if samples is None else samples, KEEP if tx2gene is None else tx2gene
+                own = _load_own(data.counts, sheet, choice, None, None, mapping, notes)
+                known = own.genes if wants_genes(tx2gene) else data.genes.reindex(own.genes.index)
+                data = replace(own, name=data.name, genes=known)
+        else:
+            data = _load_own(counts, samples, choice, counts_column, layer, tx2gene, notes)
+        if annotation is not None:
+            genes = annotate(data.genes, annotation, notes)
+            data = replace(data, genes=genes.where(genes.notna(), None))
+    except MemoryError:
+        what = counts if isinstance(counts, str | PathLike) else "the counts"
+        raise DebenchError(f"There is not enough memory to read {what} and the files that go with it.") from None
     return replace(data, notes=list(dict.fromkeys(notes)))
 
 
@@ -94,18 +109,25 @@ def _ready_made(counts: Any, samples: Any) -> Dataset | None:
 
 
 def _load_own(
-    counts: Any, samples: Any, choice: dict[str, Any], counts_column: str | None, layer: str | None, notes: list[str]
+    counts: Any,
+    samples: Any,
+    choice: dict[str, Any],
+    counts_column: str | None,
+    layer: str | None,
+    tx2gene: Any,
+    notes: list[str],
 ) -> Dataset:
     name, source = "counts", "the counts"
+    max_rows = MAX_TRANSCRIPTS if wants_genes(tx2gene) else MAX_GENES
     if isinstance(counts, str | PathLike):
         counts = _existing_path(counts, may_be_name=samples is None)
         name, source = counts.resolve().name, str(counts)
         if counts.suffix.lower() == ".h5ad":
-            counts = open_h5ad(counts)
+            counts = open_h5ad(counts, max_rows)
     elif not is_anndata(counts):
-        counts = _as_frame(counts, samples)
+        counts, samples = _as_frame(counts, samples, max_rows)
     if is_anndata(counts):
-        check_size((counts.n_vars, counts.n_obs), source)
+        check_size((counts.n_vars, counts.n_obs), source, max_rows=max_rows)
     elif layer is not None:
         raise DebenchError("layer applies only to AnnData.")
     if counts_column is not None and not (isinstance(counts, Path) and counts.is_dir()):
@@ -117,16 +139,25 @@ def _load_own(
     elif not isinstance(counts, Path):
         cells = read_anndata(counts, sheet, layer, source, notes)
     elif counts.is_dir():
-        cells = read_folder(counts, sheet, counts_column, notes)
+        cells = read_folder(counts, sheet, counts_column, tx2gene is not None, notes)
     else:
-        cells = read_matrix(counts, sheet, notes)
+        cells = read_matrix(counts, sheet, max_rows, notes)
 
-    table = drop_summary_rows(cells.counts, notes)
-    check_size(table.shape, source)
-    check_gene_ids(table.index, source)
-    table = as_raw_counts(to_numbers(table, source, notes), source, notes)
-    labels = sheet.groups[table.columns].tolist()
-    return Dataset.assemble(name, table, labels, baseline=sheet.baseline, genes=cells.genes)
+    # Each step replaces the counts, so that no more than two tables are in memory at a time.
+    cells = cells._replace(counts=drop_summary_rows(cells.counts, notes))
+    cells = cells._replace(counts=to_numbers(cells.counts, source, notes))
+    # Only as numbers do totals under an unknown name show what they are.
+    cells = cells._replace(counts=drop_summary_rows(cells.counts, notes))
+    check_gene_ids(cells.counts.index, source)
+    if not cells.layout.counts:
+        check_not_processed(cells.counts, source)
+    check_range(cells.counts, source)
+    cells = as_genes(cells, tx2gene, source, notes)
+    check_size(cells.counts.shape, source)
+    cells = cells._replace(counts=as_whole_counts(sum_runs(cells.counts, notes), source, notes))
+    note_dates(cells.counts.index, notes)
+    labels = sheet.groups[cells.counts.columns].tolist()
+    return Dataset.assemble(name, cells.counts, labels, baseline=sheet.baseline, genes=cells.genes)
 
 
 def _existing_path(counts: str | PathLike, *, may_be_name: bool) -> Path:
@@ -138,17 +169,24 @@ def _existing_path(counts: str | PathLike, *, may_be_name: bool) -> Path:
     raise DebenchError(f"There is no file or folder {path}.")
 
 
-def _as_frame(counts: Any, samples: Any) -> pd.DataFrame:
+def _as_frame(counts: Any, samples: Any, max_rows: int) -> tuple[pd.DataFrame, Any]:
+    """The counts with names for their rows and columns, and the samples under those names."""
     if np.ndim(counts) != 2 or 0 in np.shape(counts):
         raise DebenchError("counts must be a name, a path, an AnnData, or a DataFrame or array of genes × samples.")
-    check_file_size(np.shape(counts), "The table of counts")
+    check_file_size(np.shape(counts), "The table of counts", max_rows)
     if isinstance(counts, pd.DataFrame):
-        return counts
+        return counts, samples
     frame = pd.DataFrame(counts.toarray() if hasattr(counts, "toarray") else counts)
-    frame = frame.rename(index=lambda row: f"gene{row + 1}", columns=lambda column: f"sample{column + 1}")
-    # An array has no names, so its columns are the samples of a Series or dict in that order.
-    is_named = isinstance(samples, dict | pd.Series) and len(samples) == frame.shape[1]
-    return frame.set_axis(list(samples.keys()), axis=1) if is_named else frame
+    names = {column: f"sample{column + 1}" for column in frame}
+    if isinstance(samples, dict) and len(samples) == len(names) and samples.keys() != names.keys():
+        names = dict(zip(names, samples, strict=True))
+    elif isinstance(samples, dict | pd.Series):
+        samples = pd.Series(samples)
+        if set(samples.index) == names.keys():
+            samples = samples.rename(names)
+        elif not samples.index.isin(names.values()).all():
+            raise DebenchError("An array has no sample names to join the groups by. Give a list, one group a column.")
+    return frame.rename(index=lambda row: f"gene{row + 1}", columns=names), samples
 
 
 def _sample_sheet(counts: Any, samples: Any, source: str) -> Any:
@@ -159,10 +197,9 @@ def _sample_sheet(counts: Any, samples: Any, source: str) -> Any:
         raise DebenchError(
             f"A sample sheet must say which group each sample of {source} is in: give --samples (samples= in Python)."
         )
-    is_unnamed = isinstance(samples, pd.Series) and isinstance(samples.index, pd.RangeIndex)
-    if isinstance(counts, Path) or not (is_unnamed or isinstance(samples, list | tuple | np.ndarray | pd.Categorical)):
+    if isinstance(counts, Path) or not isinstance(samples, list | tuple | np.ndarray | pd.Index | ExtensionArray):
         return samples
     names = counts.obs_names if is_anndata(counts) else counts.columns
-    if len(samples) != len(names):
+    if np.ndim(samples) != 1 or len(samples) != len(names):
         raise DebenchError(f"There are {len(samples)} groups for {len(names)} columns; give one a sample, in order.")
-    return pd.Series(list(samples), names)
+    return pd.Series(samples, names.map(str))

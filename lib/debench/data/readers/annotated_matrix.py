@@ -21,7 +21,7 @@ def is_anndata(counts: object) -> bool:
     return all(hasattr(counts, attribute) for attribute in ("obs", "var", "layers"))
 
 
-def open_h5ad(path: Path) -> Any:
+def open_h5ad(path: Path, max_rows: int) -> Any:
     try:
         import anndata
         import h5py
@@ -30,7 +30,7 @@ def open_h5ad(path: Path) -> Any:
     with reading(path):
         with h5py.File(path) as file:
             samples, genes = (len(anndata.io.read_elem(file[axis])) for axis in ("obs", "var"))
-        check_size((genes, samples), str(path))
+        check_size((genes, samples), path, max_rows=max_rows)
         return anndata.read_h5ad(path)
 
 

@@ -1,19 +1,18 @@
 """Biotypes and symbols, from the columns of a count table or from a file of their own."""
 
-import re
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from debench.data.biotypes import classify_biotypes, without_version
-from debench.data.readers.grid import full_rows, open_text, read_grid, reading, table_below
-from debench.data.readers.names import find_columns, listing, tidy
+from debench.data.readers.grid import full_rows, read_grid, table_below, without_remarks
+from debench.data.readers.gtf import is_gtf, read_gtf
+from debench.data.readers.headings import BIOTYPE_KEYS, ID_KEYS, SYMBOL_KEYS, TRANSCRIPT_KEYS
+from debench.data.readers.labels import is_row_numbers
+from debench.data.readers.names import column_key, find_columns, listing, relabelled, tidy
 from debench.errors import DebenchError
-
-ID_KEYS = ("geneid", "ensemblgeneid", "genestableid", "ensemblid", "ensembl", "ensgene", "gene", "id")
-BIOTYPE_KEYS = ("biotype", "genebiotype", "genetype")
-SYMBOL_KEYS = ("symbol", "genesymbol", "genename", "externalgenename", "hgncsymbol")
 
 
 def gene_facts(table: pd.DataFrame) -> pd.DataFrame:
@@ -21,19 +20,24 @@ def gene_facts(table: pd.DataFrame) -> pd.DataFrame:
     facts = pd.DataFrame(index=table.index)
     for name, keys in (("biotype", BIOTYPE_KEYS), ("symbol", SYMBOL_KEYS)):
         if headings := find_columns(table.columns, keys):
-            column = table.iloc[:, table.columns.tolist().index(headings[0])]
-            facts[name] = pd.Series([tidy(cell) or None for cell in column], table.index, dtype=object)
+            facts[name] = pd.Series([text or None for text in texts_under(table, headings[0])], table.index, object)
     if "biotype" in facts:
         facts["biotype"] = classify_biotypes(facts["biotype"])
     return facts[~facts.index.duplicated()]
 
 
+def texts_under(table: pd.DataFrame, heading: str) -> pd.Index:
+    """The tidy cells of the first column with that heading."""
+    return pd.Index(list(map(tidy, table.iloc[:, table.columns.tolist().index(heading)])), dtype=object)
+
+
 def annotate(genes: pd.DataFrame, annotation: Any, notes: list[str]) -> pd.DataFrame:
-    """Add to `genes` what an annotation (a table, a GTF file or a DataFrame) says, by id or else by symbol."""
-    table = _read_annotation(annotation, notes)
-    facts = gene_facts(table)
+    """Add to `genes` what an annotation (a table, a GTF or GFF3 file, or a DataFrame) says, by id or else by symbol."""
+    table = read_gene_table(annotation, "gene_id", notes)
+    headings = table.columns.tolist()
+    facts = gene_facts(table.set_axis(texts_under(table, (find_columns(headings, ID_KEYS) or headings)[0])))
     if facts.columns.empty:
-        raise DebenchError(f"The annotation needs a column named biotype or symbol; it has {listing(table.columns)}.")
+        raise DebenchError(f"The annotation needs a header with biotype or symbol; it has {listing(headings)}.")
     by_id = facts.set_axis(without_version(facts.index))
     lookups = [by_id, *([facts.set_axis(facts["symbol"])] if "symbol" in facts else [])]
     wanted = without_version(genes.index)
@@ -49,26 +53,24 @@ def annotate(genes: pd.DataFrame, annotation: Any, notes: list[str]) -> pd.DataF
     return found.astype(object).where(found.notna(), genes)
 
 
-def _read_annotation(annotation: Any, notes: list[str]) -> pd.DataFrame:
-    if isinstance(annotation, pd.DataFrame):
-        table = (
-            annotation
-            if isinstance(annotation.index, pd.RangeIndex)
-            else annotation.rename_axis("gene_id").reset_index(allow_duplicates=True)
-        )
-    elif ".gtf" in (path := Path(annotation).expanduser()).suffixes:
-        table = _read_gtf(path)
+def read_gene_table(given: Any, index_heading: str, notes: list[str]) -> pd.DataFrame:
+    """A DataFrame, a table, or a GTF or GFF3 file, with tidy headings. A file without known headings has none."""
+    if isinstance(given, pd.DataFrame):
+        # A filtered table keeps its row numbers, which only a column of ids tells from Entrez ids.
+        is_numbered = is_row_numbers(given.index) and find_columns(given.columns, ID_KEYS + TRANSCRIPT_KEYS)
+        if is_numbered or isinstance(given.index, pd.RangeIndex):
+            table = given
+        else:
+            table = given.reset_index(names=index_heading, allow_duplicates=True)
+    elif not isinstance(given, str | PathLike):
+        raise DebenchError("annotation and tx2gene must each be a path or a DataFrame.")
+    elif is_gtf(path := Path(given).expanduser()):
+        table = read_gtf(path)
     else:
         grid = read_grid(path, notes)
-        table = table_below(grid, full_rows(grid).index[0], path)
-    headings = list(map(tidy, table.columns))
-    ids = table.iloc[:, headings.index((find_columns(headings, ID_KEYS) or headings)[0])]
-    return table.set_axis(headings, axis=1).set_axis(pd.Index(list(map(tidy, ids))))
-
-
-def _read_gtf(path: Path) -> pd.DataFrame:
-    with reading(path), open_text(path) as file:
-        genes = [dict(re.findall(r'(gene_\w+) "([^"]*)"', line)) for line in file if "\tgene\t" in line]
-    if not genes:
-        raise DebenchError(f"{path} has no lines of the feature 'gene'.")
-    return pd.DataFrame(genes)
+        known = {*ID_KEYS, *TRANSCRIPT_KEYS, *BIOTYPE_KEYS, *SYMBOL_KEYS}
+        headers = [line for line, row in full_rows(grid).head(3).iterrows() if known & set(map(column_key, row))]
+        table = (
+            table_below(grid, headers[0], path) if headers else without_remarks(grid.loc[full_rows(grid).index[0] :])
+        )
+    return relabelled(table, columns=list(map(tidy, table.columns)))

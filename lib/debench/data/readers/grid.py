@@ -1,31 +1,26 @@
 """A text file or workbook as a grid of text cells, and the table that stands in that grid."""
 
-import bz2
 import csv
-import gzip
 import lzma
 import zlib
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
 
-from debench.data.readers.limits import MARGIN, MAX_GENES, check_file_size
-from debench.data.readers.names import column_key, find_columns, tidy
+from debench.data.readers.limits import BLOCK, MARGIN, MAX_CELLS, MAX_LINES, MAX_SAMPLES, too_large
+from debench.data.readers.names import column_key, find_columns, relabelled, tidy
+from debench.data.readers.text import HEAD, text_rows
 from debench.errors import DebenchError
 
-OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-SEPARATORS = "\t;,|"
-WHITESPACE = r"\s+"
-# The separator and the header are looked for in this many lines.
-HEAD = 50
 ROW_NAME_KEYS = {"gene", "genes", "geneid", "id", "name", "sample", "sampleid"}
+# A workbook's broken XML is a SyntaxError.
+_DAMAGE = (OSError, EOFError, ValueError, KeyError, SyntaxError, csv.Error, BadZipFile, zlib.error, lzma.LZMAError)
 
 
 @contextmanager
@@ -37,29 +32,25 @@ def reading(path: Path) -> Iterator[None]:
         raise
     except UnicodeError as error:
         raise DebenchError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8' or as .xlsx.") from error
-    except (OSError, EOFError, ValueError, KeyError, csv.Error, BadZipFile, zlib.error, lzma.LZMAError) as error:
+    except _DAMAGE as error:
         raise DebenchError(f"Cannot read {path}: {tidy(getattr(error, 'strerror', None) or error)}.") from error
 
 
-def open_text(path: Path) -> TextIO:
-    return OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig")
-
-
-def read_grid(path: Path, notes: list[str], worksheets: Sequence[str] = ()) -> pd.DataFrame:
+def read_grid(
+    path: Path, notes: list[str], worksheets: Sequence[str] = (), max_width: int = MAX_SAMPLES
+) -> pd.DataFrame:
     """Every cell as text, indexed by line number, without the empty rows and columns.
 
     `worksheets` are the titles to look for in a workbook.
     """
     with reading(path):
-        grid = (
-            _workbook_grid(path, worksheets, notes) if path.suffix.lower() in (".xlsx", ".xlsm") else _text_grid(path)
-        )
-    cells = grid.to_numpy(dtype=object)
-    filled = cells != ""
-    rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
-    if not rows.size:
+        if path.suffix.lower() in (".xlsx", ".xlsm"):
+            grid = _workbook_grid(path, worksheets, max_width, notes)
+        else:
+            grid = _as_grid(text_rows(path), path, max_width)
+    if grid.empty:
         raise DebenchError(f"{path} is empty.")
-    return pd.DataFrame(cells[np.ix_(rows, columns)], index=rows + 1, dtype=object)
+    return grid
 
 
 def full_rows(grid: pd.DataFrame) -> pd.DataFrame:
@@ -86,63 +77,79 @@ def table_below(grid: pd.DataFrame, header_line: int, path: Path) -> pd.DataFram
         raise DebenchError(
             f"Line {body.index[beyond.any(axis=1)][0]} of {path} has more cells than the header on line {header_line}."
         )
-    return body.iloc[:, :width].set_axis(header[:width], axis=1)
+    return relabelled(body.iloc[:, :width], columns=header[:width])
 
 
 def without_remarks(rows: pd.DataFrame) -> pd.DataFrame:
     """Drop comment lines, and any lines of prose below the table."""
-    filled = (rows.to_numpy() != "").sum(axis=1)
+    filled = rows.to_numpy().astype(bool).sum(axis=1)
     short = rows.iloc[:, 0][filled <= max(1, filled.max(initial=0) / 2)]
     is_prose = rows.index.isin([line for line, text in short.items() if len(text.split()) > 2])
     is_comment = rows.index.isin([line for line, text in short.items() if text.startswith("#")])
     is_footnote = np.logical_and.accumulate(is_prose[::-1])[::-1]
-    return rows[~(is_footnote | is_comment)]
+    is_remark = is_footnote | is_comment
+    return rows[~is_remark] if is_remark.any() else rows
 
 
-def _workbook_grid(path: Path, titles: Sequence[str], notes: list[str]) -> pd.DataFrame:
-    grids = pd.read_excel(
-        path, None, engine="openpyxl", header=None, dtype=str, na_filter=False, nrows=MAX_GENES + MARGIN + 1
-    )
-    # With no telling title, the first of the longest worksheets is the table, and the others are notes.
-    title = next(iter(find_columns(grids, titles)), max(grids, key=lambda title: len(grids[title])))
-    if sum(grid.size > 0 for grid in grids.values()) > 1:
-        notes.append(f"Of the worksheets of {path.name}, {title} was read.")
-    check_file_size(grids[title].shape, str(path))
-    return grids[title].fillna("")
+def _workbook_grid(path: Path, titles: Sequence[str], max_width: int, notes: list[str]) -> pd.DataFrame:
+    from openpyxl import load_workbook
+
+    with path.open("rb") as file, closing(load_workbook(file, read_only=True, data_only=True)) as workbook:
+        sheets = {sheet.title: sheet for sheet in workbook.worksheets}
+        # With no telling title, the first of the longest worksheets is the table, and the others are notes.
+        title = next(iter(find_columns(sheets, titles) or sheets))
+        if len(sheets) > 1:
+            lengths = {name: sum(1 for _ in _worksheet_rows(sheet, path)) for name, sheet in sheets.items()}
+            title = title if column_key(title) in titles else max(lengths, key=lengths.__getitem__)
+            if sum(map(bool, lengths.values())) > 1:
+                notes.append(f"Of the worksheets of {path.name}, {title} was read.")
+        return _as_grid(_worksheet_rows(sheets[title], path), path, max_width)
 
 
-def _text_grid(path: Path) -> pd.DataFrame:
-    with open_text(path) as file:
-        separator = _find_separator(list(islice(filter(str.strip, file), HEAD)))
-        file.seek(0)
-        # One quick pass refuses a huge file before it is parsed, and finds the width that pandas must be told.
-        rows, width = 0, 1
-        for line in filter(str.strip, file):
-            rows += 1
-            width = max(width, len(line.split()) if separator == WHITESPACE else line.count(separator) + 1)
-            if rows % MARGIN == 0:
-                check_file_size((rows, line.count(separator)), str(path))
-        file.seek(0)
-        if not rows:
-            return pd.DataFrame()
-        return pd.read_csv(
-            file,
-            sep=separator,
-            names=range(width),
-            dtype=object,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-        )
+def _worksheet_rows(sheet: Any, path: Path) -> Iterator[tuple[int, list[str]]]:
+    # Or else every row is padded to the farthest cell that was ever touched.
+    sheet.reset_dimensions()
+    size = 0
+    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        if (size := size + len(row)) > MAX_CELLS or number > MAX_LINES:
+            raise too_large(path)
+        if row.count(None) < len(row):
+            yield number, ["" if cell is None else _as_text(cell) for cell in row]
 
 
-def _find_separator(lines: list[str]) -> str:
-    """The separator that cuts the most lines into the same number of cells."""
-    lines = [line for line in lines if not line.startswith("#")]
-    agreement = {}
-    for separator in SEPARATORS:
-        if 2 * sum(separator in line for line in lines) > len(lines):
-            cells = csv.reader((line[:100_000] for line in lines), delimiter=separator, skipinitialspace=True)
-            agreement[separator] = max(Counter(len(row) for row in cells if len(row) > 1).values(), default=0)
-    return max(agreement, key=agreement.__getitem__) if any(agreement.values()) else WHITESPACE
+def _as_text(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _as_grid(rows: Iterable[tuple[int, list[str]]], path: Path, max_width: int) -> pd.DataFrame:
+    widths: dict[int, int] = {}
+
+    def filled_rows() -> Iterator[Iterable[str]]:
+        # Counts repeat, so equal cells share one string and each costs only a pointer.
+        shared: dict[str, str] = {}
+        size = 0
+        for number, row in rows:
+            while row and not row[-1]:
+                row.pop()
+            if len(row) > max_width + MARGIN:
+                raise DebenchError(f"Line {number} of {path} is too long: it has {len(row):,} cells.")
+            if (size := size + len(row)) > MAX_CELLS:
+                raise too_large(path)
+            if len(shared) > BLOCK // 4:
+                shared.clear()
+            if row:
+                widths[number] = len(row)
+                yield map(shared.setdefault, row, row)
+
+    cells = np.fromiter(chain.from_iterable(filled_rows()), dtype=object)
+    shape = len(widths), max(widths.values(), default=0)
+    if shape[0] * shape[1] > 2 * cells.size + 10 * BLOCK:
+        line = max(widths, key=widths.__getitem__)
+        raise DebenchError(f"Line {line} of {path} has {shape[1]:,} cells, far more than the other lines.")
+    if cells.size < shape[0] * shape[1]:
+        ragged, cells = cells, np.full(shape, "", dtype=object)
+        cells[np.arange(shape[1]) < np.c_[list(widths.values())]] = ragged
+        del ragged
+    cells = cells.reshape(shape)
+    is_used = np.array([any(column) for column in cells.T], dtype=bool)
+    return pd.DataFrame(cells if is_used.all() else cells[:, is_used], list(widths), dtype=object, copy=False)

@@ -7,12 +7,14 @@ from collections.abc import Callable, Sequence
 from debench.data.readers.names import listing
 from debench.errors import DebenchError
 
-# What aligners and counters append to a sample's name.
+# What aligners and counters append to a sample's name, or call the file in a sample's folder.
 _SUFFIXES = re.compile(
-    r"(?:[._-]?(?:aligned|readspergene)|[._-](?:bam|sam|cram|sorted|sortedbycoord|markdup|dedup|out|tab|txt|tsv|csv"
-    r"|gz|bz2|xz|counts?|htseq|featurecounts|quant|sf|genes?|results|rna_seq|(?:augmented_)?star_gene_counts))+$",
+    r"(?:[._/-]?(?:aligned|readspergene)|[._/-](?:bam|sam|cram|sorted|sortedbycoord|markdup|dedup|out|output|tab|txt"
+    r"|tsv|csv|gz|bz2|xz|counts?|htseq|dexseq|featurecounts|star|salmon|kallisto|rsem|quants?|sf|abundance|genes?"
+    r"|isoforms|results|rna_seq|(?:augmented_)?star_gene_counts))+$",
     re.IGNORECASE,
 )
+_LANE = re.compile(r"[._-]L00[1-8](?![^\W_])")
 
 
 def match_names(names: Sequence[str], labels: Sequence[str]) -> dict[int, list[int]]:
@@ -37,22 +39,28 @@ def match_names(names: Sequence[str], labels: Sequence[str]) -> dict[int, list[i
     return found
 
 
-def one_label_each(names: Sequence[str], found: Sequence[list[int]], labels: Sequence[str], source: str) -> list[int]:
-    """The one position for each name, refusing names with none or several, and labels that fit two names."""
-    if missing := [name for name, positions in zip(names, found, strict=True) if not positions]:
-        raise DebenchError(
-            f"The sample sheet lists {listing(missing)}, which {source} does not have. "
-            f"It has {listing([label for label in labels if label])}."
-        )
+def owners_of_labels(
+    samples: Sequence[str], found: Sequence[list[int]], labels: Sequence[str], source: str
+) -> dict[int, str]:
+    """The sample at each position that was found. Only lanes may share a name, and no label may fit two samples."""
     owners: dict[int, str] = {}
-    for name, positions in zip(names, found, strict=True):
-        if len(positions) > 1:
-            raise DebenchError(
-                f"Sample {name} is in {source} more than once: {listing([labels[p] for p in positions])}."
-            )
-        if (first := owners.setdefault(positions[0], name)) != name:
-            raise DebenchError(f"Samples {first} and {name} both fit {labels[positions[0]]} in {source}.")
-    return list(owners)
+    for sample, positions in zip(samples, found, strict=True):
+        fitting = [labels[position] for position in positions]
+        if len(set(fitting)) < len(fitting) or len(set(map(without_lane, fitting))) > 1:
+            raise DebenchError(f"Sample {sample} is in {source} more than once: {listing(fitting)}.")
+        for position in positions:
+            if (first := owners.setdefault(position, sample)) != sample:
+                raise DebenchError(f"Samples {first} and {sample} both fit {labels[position]} in {source}.")
+    return owners
+
+
+def without_lane(name: str) -> str:
+    """Without the lane that Illumina's software puts in a name.
+
+    >>> without_lane("S1_L002_R1"), without_lane("S1_L0021")
+    ('S1_R1', 'S1_L0021')
+    """
+    return _LANE.sub("", name)
 
 
 def _spelling(name: str) -> str:
@@ -61,11 +69,11 @@ def _spelling(name: str) -> str:
 
 
 def _stem(name: str) -> str:
-    return _spelling(_SUFFIXES.sub("", re.split(r"[/\\]", name)[-1]))
+    return _spelling(_SUFFIXES.sub("", name.replace("\\", "/")).rpartition("/")[2])
 
 
 def _folders(label: str) -> set[str]:
-    return set(map(_spelling, re.split(r"[/\\]", label)[:-1]))
+    return {key(folder) for folder in re.split(r"[/\\]", label)[:-1] for key in (_spelling, _stem)} - {""}
 
 
 _FROM_STRICT_TO_LOOSE: list[tuple[Callable[[str], str], Callable[[str], set[str]]]] = [
@@ -73,4 +81,5 @@ _FROM_STRICT_TO_LOOSE: list[tuple[Callable[[str], str], Callable[[str], set[str]
     (_spelling, lambda label: {_spelling(label)}),
     (_stem, lambda label: {_stem(label)} - {""}),
     (_spelling, _folders),
+    (_stem, lambda label: {_stem(without_lane(label))} - {""} if _LANE.search(label) else set()),
 ]

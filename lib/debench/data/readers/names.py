@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -33,6 +34,14 @@ def find_columns(headings: Iterable[str], keys: Iterable[str]) -> list[str]:
     """The headings that have one of the keys, in the order of the keys."""
     by_key = {column_key(heading): heading for heading in reversed(list(headings))}
     return [by_key[key] for key in keys if key in by_key]
+
+
+def relabelled(table: pd.DataFrame, *, index: Any = None, columns: Any = None) -> pd.DataFrame:
+    """The same cells under other names. Before pandas 3, `set_axis` copies them."""
+    table = table.copy(deep=False)
+    table.index = table.index if index is None else index
+    table.columns = table.columns if columns is None else columns
+    return table
 
 
 def listing(names: Sequence[object] | pd.Index) -> str:

@@ -6,76 +6,121 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from debench.data.readers.design import choose_groups, ignored_design, looks_like_design
-from debench.data.readers.grid import HEAD, full_rows, read_grid, table_below, without_remarks
+from debench.data.readers.gdc import is_gdc_sheet, one_count_file_a_sample
+from debench.data.readers.grid import full_rows, read_grid, table_below, without_remarks
+from debench.data.readers.headings import DESCRIPTIVE_KEYS, FILE_KEYS, GROUP_KEYS, PLAIN_GROUP_KEYS, SAMPLE_KEYS
+from debench.data.readers.labels import in_order, is_row_numbers, unnamed_groups
 from debench.data.readers.limits import check_size
-from debench.data.readers.matching import match_names, one_label_each
+from debench.data.readers.matching import match_names, owners_of_labels
 from debench.data.readers.names import column_key, find_columns, listing, tidy
+from debench.data.readers.runs import biosample_columns, samples_of_runs
+from debench.data.readers.text import HEAD
 from debench.errors import DebenchError, unknown_name
 
-SAMPLE_KEYS = ("sample", "sampleid", "samplename", "samples", "id", "name", "run", "library")
-FILE_KEYS = ("filename", "file", "path", "bam", "fileid")
-PLAIN_GROUP_KEYS = ("group", "groups", "condition")
-GROUP_KEYS = ("treatment", "genotype", "phenotype", "status", "class", "type", "sampletype", "tissuetype")
-GDC_KEYS = ("fileid", "filename", "caseid", "sampleid")
+KNOWN_KEYS = {*SAMPLE_KEYS, *FILE_KEYS, *PLAIN_GROUP_KEYS, *GROUP_KEYS}
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`groups` has the samples to compare. `aliases` has all samples, with each column that may name them."""
+    """`groups` and `facts`, the other columns, have the samples to compare.
+
+    `runs` is the whole sheet indexed by sample, in which a sample may have several rows. `aliases` are its columns
+    that may name a run or a sample. `is_numbered` says that these names may be mere row numbers.
+    """
 
     groups: pd.Series
     baseline: str
-    aliases: pd.DataFrame
-    headings: list[str]
+    facts: pd.DataFrame
+    runs: pd.DataFrame
+    aliases: list[str]
+    is_numbered: bool
 
     def count_found(self, labels: Sequence[str]) -> int:
-        return len(self._best_match(labels))
+        return self.fit(labels)[0]
 
-    def locate(self, labels: Sequence[str], source: str, notes: list[str]) -> tuple[list[int], list[str]]:
-        """The position among the labels of each sample to compare, and the labels that the sheet does not know."""
-        found = self._best_match(labels)
-        names = self.groups.index.tolist()
-        rows = self.aliases.index.get_indexer(self.groups.index)
-        positions = one_label_each(names, [found.get(row, []) for row in rows], labels, source)
-        for name, position in zip(names, positions, strict=True):
-            if name != labels[position]:
-                notes.append(f"Samples were recognised under other labels, such as {labels[position]} for {name}.")
-                break
+    def fit(self, labels: Sequence[str]) -> tuple[int, int]:
+        """A score: how many rows are found among the labels, and then how much the alias that finds them is trusted."""
+        alias, found = self._best_match(labels)
+        return len(found), -self.aliases.index(alias)
+
+    def locate(self, labels: Sequence[str], source: str, notes: list[str]) -> tuple[dict[int, str], list[str]]:
+        """The sample to compare at each position among the labels, and the labels that the sheet does not know."""
+        alias, found = self._best_match(labels)
         known = {position for matches in found.values() for position in matches}
-        return positions, [label for position, label in enumerate(labels) if position not in known]
+        unknown = [label for position, label in enumerate(labels) if position not in known]
+        unlisted = [label for label in unknown if label and column_key(label) not in DESCRIPTIVE_KEYS]
+        if self.is_numbered and (unlisted or len(found) < len(self.runs)):
+            raise unnamed_groups()
+        if column_key(alias) not in KNOWN_KEYS and match_names([alias], unlisted):
+            raise DebenchError(f"The sample sheet has no header: {alias}, on its first line, is a sample. Add one.")
+        rows = np.flatnonzero(self.runs.index.isin(self.groups.index))
+        samples = self.runs.index[rows]
+        names = samples if samples.is_unique else self.runs[alias].iloc[rows]
+        if missing := [name for name, row in zip(names, rows, strict=True) if row not in found]:
+            raise DebenchError(
+                f"The sample sheet lists {listing(list(dict.fromkeys(missing)))}, which {source} does not have. "
+                f"It has {listing([label for label in labels if label])}."
+            )
+        owners = owners_of_labels(samples.tolist(), [found[row] for row in rows], labels, source)
+        renamed = [f"{labels[position]} for {name}" for position, name in owners.items() if labels[position] != name]
+        if len(owners) == len(self.groups) < len(rows):
+            notes.append("The sample sheet lists several runs of a sample, which were already summed in the counts.")
+        if len(owners) == len(self.groups) and renamed:
+            notes.append(f"Samples were recognised under other labels, such as {renamed[0]}.")
+        return owners, unknown
 
-    def _best_match(self, labels: Sequence[str]) -> dict[int, list[int]]:
-        return max((match_names(names.tolist(), labels) for _, names in self.aliases.items()), key=len)
+    def _best_match(self, labels: Sequence[str]) -> tuple[str, dict[int, list[int]]]:
+        best: tuple[str, dict[int, list[int]]] = self.aliases[0], {}
+        for alias in self.aliases:
+            if len(best[1]) < len(self.runs):
+                best = max(best, (alias, match_names(self.runs[alias].tolist(), labels)), key=lambda pair: len(pair[1]))
+        return best
 
 
 def read_sheet(
     samples: Any, *, group_column: str | None, groups: Sequence[str] | None, baseline: str | None, notes: list[str]
 ) -> Sheet:
     """Read a sheet from a file, a DataFrame, or a Series or mapping from sample to group."""
-    table = (
-        _read_file(Path(samples).expanduser(), notes) if isinstance(samples, str | PathLike) else _from_python(samples)
-    )
-    check_size((0, len(table)), "The sample sheet")
-    table = table.map(tidy).drop_duplicates()
+    is_file = isinstance(samples, str | PathLike)
+    given = _read_file(Path(samples).expanduser(), notes) if is_file else _from_python(samples)
+    check_size((0, len(given)), "The sample sheet")
+    table = given.astype(object).map(tidy).drop_duplicates()
     if (repeated := table.columns[table.columns.duplicated()]).size:
         raise DebenchError(f"The sample sheet has more than one column named {repeated[0]!r}.")
-    is_gdc = len(find_columns(table.columns, GDC_KEYS)) == len(GDC_KEYS)
+    if is_gdc_sheet(table):
+        table = one_count_file_a_sample(table, notes)
     naming = [heading for heading in _naming_columns(table) if not heading or heading != group_column]
     if not naming:
         raise DebenchError(f"The column {group_column} names the samples, so it cannot also hold their groups.")
-    if is_gdc:
-        table = _one_file_a_sample(table, naming[0], notes)
-    table = table.set_axis(_sample_names(table[naming[0]]))
-    files = find_columns(naming[1:], FILE_KEYS)
-    facts = table.drop(columns=[naming[0], *files])
-    heading = _group_column(facts, group_column, notes)
-    chosen, baseline = choose_groups(table[heading], groups, baseline, notes)
-    notes.extend(ignored_design(facts.loc[chosen.index].drop(columns=heading), chosen))
+    if (unnamed := table.index[table[naming[0]] == ""]).size:
+        raise DebenchError(f"Row {unnamed[0]} of the sample sheet has no sample name.")
+    files = find_columns(table.columns.drop(naming[0]), FILE_KEYS)
+    biosamples = biosample_columns(table)
+    facts = table.drop(columns=[naming[0], *files, ""], errors="ignore")
+    heading = _group_column(facts.drop(columns=biosamples, errors="ignore"), group_column, notes)
+
+    names = samples_of_runs(table, naming, heading)
+    table, facts = table.set_axis(names.tolist()), facts.set_axis(names.tolist())
+    is_steady = facts.groupby(level=0).nunique().max() == 1
+    is_first = ~table.index.duplicated()
+    try:
+        chosen, first = choose_groups(table[heading][is_first], groups, baseline, notes)
+    except DebenchError as error:
+        if is_first.all():
+            raise
+        raise DebenchError(f"{error} Rows with the same {names.name} were taken as runs of one sample.") from None
+    if groups is None and baseline is None and getattr(given[heading].dtype, "ordered", False):
+        first = next(name for name in map(tidy, in_order(given[heading])) if name in set(chosen))
+    facts = facts.loc[is_first, is_steady].loc[chosen.index].drop(columns=[heading, names.name], errors="ignore")
+    notes.extend(ignored_design(facts, chosen))
     # A sheet that names each sample's file overrules what the files happen to be called.
-    return Sheet(chosen, baseline, table[list(dict.fromkeys([*files, *naming]))], table.columns.tolist())
+    aliases = list(dict.fromkeys([*(file for file in files if file in naming), *naming, *biosamples]))
+    is_numbered = isinstance(samples, pd.Series | pd.DataFrame) and is_row_numbers(samples.index) and not naming[0]
+    return Sheet(chosen, first, facts, table, aliases, is_numbered)
 
 
 def _read_file(path: Path, notes: list[str]) -> pd.DataFrame:
@@ -83,8 +128,12 @@ def _read_file(path: Path, notes: list[str]) -> pd.DataFrame:
     if grid.shape[1] < 2:
         raise DebenchError(f"The sample sheet {path} needs two columns, one of samples and one of groups.")
     rows = full_rows(grid)
-    known = {*SAMPLE_KEYS, *FILE_KEYS, *PLAIN_GROUP_KEYS, *GROUP_KEYS}
-    hits = grid.head(HEAD).map(lambda cell: column_key(cell) in known).sum(axis=1)
+    keys = grid.head(HEAD).map(column_key)
+    # A cell that comes again in its column is a value, such as the group "treatment", unless it is in a header.
+    recurs = keys.apply(lambda column: column.duplicated(keep=False)) & (keys != "")
+    is_known = keys.isin(KNOWN_KEYS)
+    is_known.loc[keys[0].str.contains(r"\d")] &= ~recurs
+    hits = is_known.sum(axis=1)
     # A title may hold one such word; a header holds more, or is as wide as the table.
     hits = hits[(hits > 1) | (hits.index.isin(rows.index[:3]) & (hits > 0))]
     if hits.size:
@@ -94,22 +143,25 @@ def _read_file(path: Path, notes: list[str]) -> pd.DataFrame:
     words = " ".join(above.to_numpy().ravel()).split()
     if grid.shape[1] == 2 and len(words) == 1 and words[0].isidentifier() and column_key(words[0]) not in SAMPLE_KEYS:
         return table_below(grid, above.index[0], path)
-    second = rows.iloc[:, 1].map(column_key)
-    if grid.shape[1] == 2 and (second == second.iloc[0]).sum() > 1:
-        notes.append(f"{path.name} has no header, so its columns were taken as sample and group.")
-        return without_remarks(grid.loc[rows.index[0] :]).set_axis(["sample", "group"], axis=1)
-    return table_below(grid, rows.index[0], path)
+    if not (recurs.loc[rows.index[0]].any() and keys.loc[rows.index[0], 0]):
+        return table_below(grid, rows.index[0], path)
+    body = without_remarks(grid.loc[rows.index[0] :])
+    grouping = [column for column in body.columns[1:] if body[column].duplicated().any()]
+    if len(grouping) != 1:
+        raise DebenchError(f"The sample sheet {path} has no header. Add a line that names its columns.")
+    notes.append(f"{path.name} has no header, so its columns were taken as sample and group.")
+    return body.rename(columns=lambda column: {0: "sample", grouping[0]: "group"}.get(column, f"column {column + 1}"))
 
 
 def _from_python(samples: Any) -> pd.DataFrame:
     if isinstance(samples, Mapping | pd.Series):
-        samples = pd.Series(samples).rename("group").rename_axis("sample").reset_index()
+        samples = pd.Series(samples).to_frame("group")
     if not isinstance(samples, pd.DataFrame):
         raise DebenchError(
             "samples must be a path, a DataFrame, or a Series or dict from sample to group. "
             "A list of groups goes only with counts that are already in memory."
         )
-    table = samples.astype(object).rename(columns=tidy)
+    table = samples.rename(columns=tidy)
     if not isinstance(samples.index, pd.RangeIndex) or table.shape[1] == 1:
         table.insert(0, "", samples.index.to_numpy(), allow_duplicates=True)
     return table
@@ -117,6 +169,8 @@ def _from_python(samples: Any) -> pd.DataFrame:
 
 def _naming_columns(table: pd.DataFrame) -> list[str]:
     """The columns that may name samples, the one to call them by first."""
+    if table.shape[1] == 2 and "" in table and not find_columns(table.columns, SAMPLE_KEYS):
+        return [""]
     named = find_columns(table.columns, SAMPLE_KEYS)
     others = [heading for heading in table if heading not in named and table[heading].is_unique]
     # Row numbers and measurements could match numbered samples by chance.
@@ -124,22 +178,6 @@ def _naming_columns(table: pd.DataFrame) -> list[str]:
     if len(named) and not table[named[0]].is_unique and "" in others:
         return [*others, *named]
     return [*named, *others] or [table.columns[0]]
-
-
-def _sample_names(names: pd.Series) -> pd.Index:
-    if (names == "").any():
-        raise DebenchError(f"Row {names.index[names == ''][0]} of the sample sheet has no sample name.")
-    if not names.is_unique:
-        raise DebenchError(f"The sample sheet lists {listing(names[names.duplicated()].unique())} more than once.")
-    return pd.Index(names.tolist())
-
-
-def _one_file_a_sample(table: pd.DataFrame, sample_column: str, notes: list[str]) -> pd.DataFrame:
-    """The GDC lists some samples twice, sequenced from two aliquots. They are not independent replicates."""
-    repeated = table[sample_column].duplicated()
-    if repeated.any():
-        notes.append(f"Of the several files of {listing(table[sample_column][repeated].unique())}, the first was used.")
-    return table[~repeated]
 
 
 def _group_column(facts: pd.DataFrame, wanted: str | None, notes: list[str]) -> str:

@@ -1,0 +1,82 @@
+"""A text file, plain or compressed, as numbered lines and as rows of cells."""
+
+import bz2
+import csv
+import gzip
+import lzma
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from statistics import median_low
+from typing import Any
+
+from debench.data.readers.limits import MAX_LINE_LENGTH, MAX_LINES
+from debench.errors import DebenchError
+
+OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+SEPARATORS = "\t;,|"
+# The separator and the header are looked for in this many lines.
+HEAD = 50
+
+
+def numbered_lines(path: Path, max_lines: int = MAX_LINES) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank."""
+    with OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), ""), 1):
+            if number > max_lines:
+                raise DebenchError(f"{path} is too large: it has more than {max_lines:,} lines.")
+            if len(line) > MAX_LINE_LENGTH:
+                raise DebenchError(f"Line {number} of {path} is too long: over {MAX_LINE_LENGTH:,} characters.")
+            if "\0" in line:
+                raise DebenchError(f"Line {number} of {path} has NUL bytes: the file is damaged, or not UTF-8 text.")
+            if not line.isspace():
+                yield number, line
+
+
+def text_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number and cells. A quoted cell may go on over lines, but it never swallows a row."""
+    # featureCounts lists every exon of a gene in one cell, which can be longer than csv allows by default.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
+    head = [line[:100_000] for _, line in islice(numbered_lines(path), HEAD) if not line.startswith("#")]
+    separator = _find_separator(head)
+    usual = median_low([len(_split(line, separator, quoted=False)) for line in head] or [0])
+
+    def is_row(line: str) -> bool:
+        return len(_split(line, separator, quoted=False)) >= usual
+
+    lines = pairwise(chain(numbered_lines(path), [(0, "")]))
+    for (number, line), (_, following) in lines:
+        cells = _split(line, separator)
+        if _is_open(cells) and is_row(line) and (not following or is_row(following)):
+            cells = [cell.strip(' "') for cell in _split(line, separator, quoted=False)]
+        record = [line]
+        while _is_open(cells):
+            (_, line), _ = next(lines, ((0, ""), None))
+            record.append(line)
+            if not line or len(record) > HEAD or sum(map(is_row, record)) > 1:
+                raise DebenchError(f"Line {number} of {path} has a quotation mark that is not closed.")
+            cells = _split("".join(record), separator)
+        yield number, cells
+
+
+def _split(line: str, separator: str, *, quoted: bool = True) -> list[str]:
+    line = " ".join(line.split()) if separator == " " else line.rstrip(f"{separator} \n")
+    if quoted and ('"' in line or f"{separator} " in line):
+        return next(csv.reader([f"{line}\n"], delimiter=separator, skipinitialspace=True))
+    return line.lstrip(" ").split(separator)
+
+
+def _is_open(cells: list[str]) -> bool:
+    """Only a quotation that is still open takes in the end of the line."""
+    return cells[-1].endswith("\n")
+
+
+def _find_separator(lines: list[str]) -> str:
+    """The separator that cuts the most lines into the same number of cells."""
+    agreement = {}
+    for separator in SEPARATORS:
+        if 2 * sum(separator in line for line in lines) > len(lines):
+            widths = (len(next(csv.reader([line], delimiter=separator, skipinitialspace=True))) for line in lines)
+            agreement[separator] = max(Counter(width for width in widths if width > 1).values(), default=0)
+    return max(agreement, key=agreement.__getitem__) if any(agreement.values()) else " "
