@@ -1,6 +1,7 @@
 """The formats that tools write, and the ones that must be refused."""
 
 import gzip
+import shlex
 import shutil
 
 import numpy as np
@@ -38,6 +39,20 @@ REFUSALS = {
     "three_groups": "a, b, c. Choose two with --groups",
 }
 
+REPORTED = {
+    "dexseq_summary_rows": "_lowaqual",
+    "gct13_numeric_metadata": "age, total_reads",
+    "totals_row": "Library size",
+    "salmon_with_genes_sf": "quant.genes.sf",
+    "salmon_quant_suffix": "taken as a gene",
+    "htseq_out_suffix": "ctl1.htseq.out",
+    "gdc_mixed_cart": "no gene counts",
+    "nfcore_lanes_sheet": "already summed",
+    "technical_replicates": "12 runs give 6 samples",
+    "stray_quote": "",
+    "gtf_exons_only": "",
+}
+
 
 def load_folder(folder, **options):
     return load(next(folder.glob("counts*")), samples=next(folder.glob("samples.*")), **options)
@@ -57,6 +72,75 @@ def test_refusal_is_one_line_with_cause_and_place(inputs, name, message):
     with pytest.raises(DebenchError, match=message) as refusal:
         load_folder(inputs / "refused" / name)
     assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(("name", "assumption"), REPORTED.items())
+def test_reported_file_gives_the_expected_table(inputs, name, assumption):
+    data = load_folder(inputs / "reported" / name)
+    expected = pd.read_csv(inputs / "reported" / name / "expected.tsv", sep="\t", index_col=0)
+    pd.testing.assert_frame_equal(data.counts, expected.rename_axis(columns="sample"))
+    assert assumption in " ".join(data.notes) if assumption else data.notes == []
+
+
+@pytest.mark.parametrize(
+    "name", ["featurecounts_summary_given", "fpkm_variable_samples", "recount3_coverage", "htseq_multi_bam_no_header"]
+)
+def test_reported_file_is_refused(inputs, name):
+    folder = inputs / "reported" / name
+    with pytest.raises(DebenchError) as refusal:
+        load_folder(folder)
+    assert (folder / "expected.txt").read_text().strip() in str(refusal.value).rpartition(name)[2].partition(" ")[2]
+
+
+@pytest.mark.parametrize("column", ["tpm_unstranded", "TPM_UNSTRANDED"])
+def test_normalized_column_is_refused_even_when_asked_for(inputs, column):
+    with pytest.raises(DebenchError, match=r"tpm_unstranded of .* is already normalized"):
+        load_folder(inputs / "reads/gdc_star", counts_column=column)
+
+
+def test_linked_sample_folders_with_side_files(inputs, tmp_path, groups, assert_plain):
+    (tmp_path / "results").mkdir()
+    for sample in groups.index:
+        work = tmp_path / "work" / sample.encode().hex()
+        (work / "_STARpass1").mkdir(parents=True)
+        shutil.copy(
+            inputs / f"reads/star_reverse_stranded/counts/{sample}_ReadsPerGene.out.tab", work / "ReadsPerGene.out.tab"
+        )
+        for side in (
+            "Log.out",
+            "Unmapped.out.mate1",
+            "Chimeric.out.junction",
+            "_STARpass1/SJ.out.tab",
+            f"{sample}.txt",
+        ):
+            (work / side).write_text("no counts")
+        (work / "circle").symlink_to(tmp_path / "results")
+        (tmp_path / "results" / f"{sample}_star").symlink_to(work)
+    assert_plain(load(tmp_path / "results", samples=groups))
+
+
+def test_job_logs_beside_count_files_are_passed_over(inputs, tmp_path, assert_plain):
+    folder = shutil.copytree(inputs / "reads/htseq", tmp_path / "htseq")
+    (folder / "counts/S1.out").write_text("100000 alignments processed")
+    assert_plain(load_folder(folder))
+
+
+def test_the_manuals_gdc_example_on_a_current_sheet(inputs, tmp_path):
+    manual = (inputs.parents[2] / "docs/input-files.md").read_text("utf-8")
+    words = shlex.split(next(line for line in manual.splitlines() if "gdc_sample_sheet.tsv --" in line))
+    cart = inputs / "reported/gdc_mixed_cart"
+    old = pd.read_csv(cart / "samples.tsv", sep="\t")[::-1]
+    tissue = old.pop("Sample Type").map({"Solid Tissue Normal": "Normal", "Primary Tumor": "Tumor"})
+    current = {
+        "Tissue Type": tissue.mask(old["Case ID"] == "MADE-00-0005", "Tumor, Tumor"),
+        "Tumor Descriptor": tissue.map({"Normal": "Not Applicable", "Tumor": "Primary"}),
+        "Specimen Type": "Solid Tissue",
+        "Preservation Method": ["OCT"] * 4 + ["Unknown"] * 8,
+    }
+    old.assign(**current).to_csv(tmp_path / "sheet.tsv", sep="\t", index=False)
+    data = load(cart / "counts", samples=tmp_path / "sheet.tsv", groups=words[words.index("--groups") + 1 :][:2])
+    assert list(data.group_sizes.items()) == [("Normal", 3), ("Tumor", 3)]
+    assert data.counts.sort_index(axis=1).equals(pd.read_csv(cart / "expected.tsv", sep="\t", index_col=0))
 
 
 def test_annotation_columns_come_along(inputs):

@@ -8,6 +8,11 @@ import pytest
 
 from debench import DebenchError, load
 
+
+def described(table, texts):
+    return table.assign(description=[texts.get(row, "protein") for row in range(len(table))])[["description", *table]]
+
+
 SPELLINGS = {
     "semicolons and decimal commas": lambda t: t.astype(float).to_csv(sep=";", decimal=","),
     "spaces": lambda t: t.to_csv(sep=" "),
@@ -21,6 +26,15 @@ SPELLINGS = {
     "commented header": lambda t: "#" + t.to_csv(),
     "footnote": lambda t: t.to_csv() + "\nExported from the core facility\n",
     "row of totals": lambda t: pd.concat([t, t.sum().to_frame("Total").T]).to_csv(),
+    "totals under any name": lambda t: pd.concat([t[:50], t.sum().to_frame("Gesamt").T, t[50:]]).to_csv(),
+    "totals with no name": lambda t: pd.concat([t, t.sum().to_frame("").T]).to_csv(),
+    "library sizes of a larger table": lambda t: t.to_csv() + "lib.size" + ",9000000" * 6,
+    "tallies of a tool": lambda t: t.to_csv() + "__too_short" + ",9" * 6 + "\nUnassigned_NoFeatures" + ",9" * 6,
+    "numeric row of groups": lambda t: t.to_csv().replace("\n", "\ngroup,1,1,1,2,2,2\n", 1),
+    "inch marks": lambda t: described(t, {5: '"5 end', 20: 'about 3"'}).to_csv(sep="\t", quoting=csv.QUOTE_NONE),
+    "open quotes in a row": lambda t: described(t, {5: '"a', 6: '"b', 199: '"c'}).to_csv(quoting=csv.QUOTE_NONE),
+    "line break in a description": lambda t: described(t, {5: "kinase,\nputative"}).to_csv(),
+    "16,000 tabs after a line": lambda t: t.to_csv(sep="\t").replace("\nGENE9\t", "\t" * 16_000 + "\nGENE9\t"),
     "row numbers": lambda t: t.reset_index().to_csv(),
     "ids last": lambda t: t.assign(gene_id=t.index).to_csv(index=False),
     "lower case samples": lambda t: t.rename(columns=str.lower).to_csv(),
@@ -73,6 +87,8 @@ def test_names_that_r_rewrote_are_recognised(plain):
         ("GENE2,0,1,1,", "GENE2,0,1,1,1,", "Line 3 .* more cells"),
         ("GENE2,0,1,1,", "GENE2,0,1,", "GENE2 in sample S11 is empty"),
         ("GENE2,0,", 'GENE2,"1,234",', "could be a decimal or a count in thousands"),
+        ("GENE2,0,1,1,", "GENE2,0,1,\0\0", "Line 3 .* NUL bytes"),
+        ("GENE2,", '"note\nGENE2,', "Line 3 .* quotation mark"),
         ("GENE2,", ",", "after GENE1 has no id"),
         ("GENE2,", "GENE1,", "repeated: GENE1. Give each"),
         (",S2,", ",S1,", "lists S2"),
@@ -82,6 +98,11 @@ def test_names_that_r_rewrote_are_recognised(plain):
 def test_damage_is_refused_by_place(load_text, plain, old, new, message):
     with pytest.raises(DebenchError, match=message):
         load_text(plain.to_csv().replace(old, new, 1))
+
+
+def test_row_named_as_a_column_of_the_sheet_is_dropped_unless_it_has_counts(plain, groups, assert_plain):
+    sheet = groups.to_frame().assign(weight=[61, 75, 58, 90, 66, 72], GENE1=[0, 1] * 3)
+    assert_plain(load(pd.concat([sheet[["weight"]].T, plain]), samples=sheet))
 
 
 def test_repeated_sample_is_refused(plain, groups):
@@ -108,6 +129,15 @@ def test_processed_values_are_refused(airway, kind):
     }
     with pytest.raises(DebenchError, match=r"normalized|logged"):
         load(values[kind], samples=airway.groups)
+
+
+@pytest.mark.parametrize("lowest", [0, 2])
+def test_fpkm_of_samples_that_vary_much_is_refused(airway, lowest):
+    rng = np.random.default_rng(0)
+    counts = airway.counts * rng.lognormal(0, 1, airway.counts.shape)
+    fpkm = (counts / counts.sum() * 1e6 / rng.lognormal(0.8, 0.7, (len(counts), 1))).round(2)
+    with pytest.raises(DebenchError, match="FPKM"):
+        load(fpkm[fpkm.mean(axis=1) >= lowest], samples=airway.groups)
 
 
 @pytest.mark.parametrize("decimals", [1, 2, 3])

@@ -10,7 +10,7 @@ from debench.data.readers.annotation import gene_facts
 from debench.data.readers.grid import reading
 from debench.data.readers.limits import check_size
 from debench.data.readers.matrix import Cells, select_samples
-from debench.data.readers.names import find_columns, tidy
+from debench.data.readers.names import find_columns, tidy_index
 from debench.data.readers.sheet import Sheet
 from debench.errors import DebenchError, unknown_name
 
@@ -49,8 +49,8 @@ def read_anndata(data: Any, sheet: Sheet, layer: str | None, source: str, notes:
         notes.append("The counts were taken from raw.X, because X does not hold whole numbers.")
     if matrix is None:
         raise unknown_name("layer", "X", data.layers)
-    genes = pd.Index(list(map(tidy, holder.var_names)))
-    table = pd.DataFrame(_dense(matrix).T, genes, list(map(tidy, data.obs_names)))
+    genes = tidy_index(holder.var_names)
+    table = pd.DataFrame(_dense(matrix).T, genes, tidy_index(data.obs_names))
     return Cells(select_samples(table, sheet, source, notes).counts, gene_facts(holder.var.set_axis(genes)))
 
 

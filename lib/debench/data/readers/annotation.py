@@ -11,7 +11,7 @@ from debench.data.readers.grid import full_rows, read_grid, table_below, without
 from debench.data.readers.gtf import is_gtf, read_gtf
 from debench.data.readers.headings import BIOTYPE_KEYS, ID_KEYS, SYMBOL_KEYS, TRANSCRIPT_KEYS
 from debench.data.readers.labels import is_row_numbers
-from debench.data.readers.names import column_key, find_columns, listing, relabelled, tidy
+from debench.data.readers.names import column_key, find_columns, listing, relabelled, tidy, tidy_index
 from debench.errors import DebenchError
 
 
@@ -28,7 +28,7 @@ def gene_facts(table: pd.DataFrame) -> pd.DataFrame:
 
 def texts_under(table: pd.DataFrame, heading: str) -> pd.Index:
     """The tidy cells of the first column with that heading."""
-    return pd.Index(list(map(tidy, table.iloc[:, table.columns.tolist().index(heading)])), dtype=object)
+    return tidy_index(table.iloc[:, table.columns.tolist().index(heading)]).rename(None)
 
 
 def annotate(genes: pd.DataFrame, annotation: Any, notes: list[str]) -> pd.DataFrame:

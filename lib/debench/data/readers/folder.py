@@ -15,7 +15,7 @@ from debench.data.readers.headings import DESCRIPTIVE_KEYS
 from debench.data.readers.layouts import LAYOUTS, SIDE_FILES, STAR_COLUMNS, Layout, recognise
 from debench.data.readers.limits import MAX_TRANSCRIPTS, check_size
 from debench.data.readers.matrix import Cells
-from debench.data.readers.names import column_key, find_columns, listing, tidy
+from debench.data.readers.names import column_key, find_columns, listing, tidy, tidy_index
 from debench.data.readers.numbers import is_number, to_numbers
 from debench.data.readers.sheet import Sheet
 from debench.errors import DebenchError, unknown_name
@@ -113,7 +113,7 @@ def _read_sample(path: Path, notes: list[str]) -> tuple[pd.DataFrame, Layout]:
             table = table.set_axis(["gene", *["symbol"] * (numeric.shape[1] - 1), "count"], axis=1)
         else:
             raise DebenchError(f"{path} has no header, and its columns are not those of HTSeq or STAR.")
-    ids = pd.Index(list(map(tidy, table.iloc[:, 0])), name=table.columns[0])
+    ids = tidy_index(table.iloc[:, 0])
     table = drop_summary_rows(table.iloc[:, 1:].set_axis(ids), notes)
     check_gene_ids(table.index, str(path))
     return table, layout

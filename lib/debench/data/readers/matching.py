@@ -17,14 +17,16 @@ _SUFFIXES = re.compile(
 _LANE = re.compile(r"[._-]L00[1-8](?![^\W_])")
 
 
-def match_names(names: Sequence[str], labels: Sequence[str]) -> dict[int, list[int]]:
+def match_names(names: Sequence[str], labels: Sequence[str], *, lanes: bool = False) -> dict[int, list[int]]:
     """For each name that is found, the positions of the labels that fit it best. Never by mere prefix.
+
+    With `lanes`, a name that is not found otherwise takes the labels of all its lanes.
 
     >>> match_names(["S1", "S10"], ["bam/S10.bam", "bam/S1.sorted.bam", "bam/S11.bam"])
     {0: [1], 1: [0]}
     """
     found: dict[int, list[int]] = {}
-    for keys_of_name, keys_of_label in _FROM_STRICT_TO_LOOSE:
+    for keys_of_name, keys_of_label in [*_FROM_STRICT_TO_LOOSE, *([(_stem, _laneless)] if lanes else [])]:
         if len(found) == len(names):
             break
         taken = {position for positions in found.values() for position in positions}
@@ -72,6 +74,10 @@ def _stem(name: str) -> str:
     return _spelling(_SUFFIXES.sub("", name.replace("\\", "/")).rpartition("/")[2])
 
 
+def _laneless(label: str) -> set[str]:
+    return {_stem(without_lane(label))} - {""} if _LANE.search(label) else set()
+
+
 def _folders(label: str) -> set[str]:
     return {key(folder) for folder in re.split(r"[/\\]", label)[:-1] for key in (_spelling, _stem)} - {""}
 
@@ -81,5 +87,4 @@ _FROM_STRICT_TO_LOOSE: list[tuple[Callable[[str], str], Callable[[str], set[str]
     (_spelling, lambda label: {_spelling(label)}),
     (_stem, lambda label: {_stem(label)} - {""}),
     (_spelling, _folders),
-    (_stem, lambda label: {_stem(without_lane(label))} - {""} if _LANE.search(label) else set()),
 ]

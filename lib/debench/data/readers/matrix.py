@@ -12,7 +12,7 @@ from debench.data.readers.grid import full_rows, read_grid, table_below
 from debench.data.readers.headings import BIOTYPE_KEYS, DESCRIPTIVE_KEYS, ID_KEYS, SYMBOL_KEYS
 from debench.data.readers.layouts import UNKNOWN, Layout, recognise
 from debench.data.readers.limits import check_file_size
-from debench.data.readers.names import column_key, find_columns, listing, relabelled, tidy
+from debench.data.readers.names import column_key, find_columns, listing, relabelled, tidy, tidy_index
 from debench.data.readers.numbers import is_number
 from debench.data.readers.sheet import Sheet
 from debench.errors import DebenchError
@@ -49,7 +49,7 @@ def read_frame(frame: pd.DataFrame, sheet: Sheet, notes: list[str]) -> Cells:
 
 def select_samples(table: pd.DataFrame, sheet: Sheet, source: str, notes: list[str]) -> Cells:
     """Pick the sheet's samples from the columns of a table, or from its rows if that is where they are."""
-    table = relabelled(table, index=pd.Index(list(map(tidy, table.index)), name=table.index.name))
+    table = relabelled(table, index=tidy_index(table.index))
     in_columns = sheet.count_found(table.columns.tolist())
     if in_columns < len(sheet.groups) and sheet.count_found(table.index.tolist()) > in_columns:
         notes.append("The samples were in rows, so the table was transposed.")

@@ -21,6 +21,13 @@ def tidy(name: object) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
+def tidy_index(names: pd.Index | pd.Series) -> pd.Index:
+    """Every name tidy. Most lists of genes already are, which one look at them all can tell."""
+    texts = names.tolist()
+    is_tidy = all(isinstance(text, str) for text in texts) and re.fullmatch("[!-~]*", "".join(texts))
+    return pd.Index(texts if is_tidy else list(map(tidy, texts)), dtype=object, name=names.name)
+
+
 def column_key(heading: object) -> str:
     """A column heading without its case and punctuation.
 

@@ -15,7 +15,7 @@ from debench.data.readers.grid import full_rows, read_grid, table_below, without
 from debench.data.readers.headings import DESCRIPTIVE_KEYS, FILE_KEYS, GROUP_KEYS, PLAIN_GROUP_KEYS, SAMPLE_KEYS
 from debench.data.readers.labels import in_order, is_row_numbers, unnamed_groups
 from debench.data.readers.limits import check_size
-from debench.data.readers.matching import match_names, owners_of_labels
+from debench.data.readers.matching import match_names, owners_of_labels, without_lane
 from debench.data.readers.names import column_key, find_columns, listing, tidy
 from debench.data.readers.runs import biosample_columns, samples_of_runs
 from debench.data.readers.text import HEAD
@@ -74,11 +74,18 @@ class Sheet:
         return owners, unknown
 
     def _best_match(self, labels: Sequence[str]) -> tuple[str, dict[int, list[int]]]:
-        best: tuple[str, dict[int, list[int]]] = self.aliases[0], {}
+        """The alias that finds the most rows by their own names, or among equals by their lanes, and its matches."""
+        found = {}
         for alias in self.aliases:
-            if len(best[1]) < len(self.runs):
-                best = max(best, (alias, match_names(self.runs[alias].tolist(), labels)), key=lambda pair: len(pair[1]))
-        return best
+            found[alias] = match_names(self.runs[alias].tolist(), labels)
+            if len(found[alias]) == len(self.runs):
+                return alias, found[alias]
+        most = max(map(len, found.values()))
+        best = [alias for alias in found if len(found[alias]) == most]
+        if any(label != without_lane(label) for label in labels):
+            found = {alias: match_names(self.runs[alias].tolist(), labels, lanes=True) for alias in best}
+        alias = max(best, key=lambda alias: len(found[alias]))
+        return alias, found[alias]
 
 
 def read_sheet(

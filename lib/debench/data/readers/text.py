@@ -6,7 +6,8 @@ import gzip
 import lzma
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import chain, islice, pairwise
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from statistics import median_low
 from typing import Any
@@ -23,7 +24,7 @@ HEAD = 50
 def numbered_lines(path: Path, max_lines: int = MAX_LINES) -> Iterator[tuple[int, str]]:
     """The lines that are not blank."""
     with OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), ""), 1):
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH + 1), ""), 1):
             if number > max_lines:
                 raise DebenchError(f"{path} is too large: it has more than {max_lines:,} lines.")
             if len(line) > MAX_LINE_LENGTH:
@@ -45,31 +46,40 @@ def text_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     def is_row(line: str) -> bool:
         return len(_split(line, separator, quoted=False)) >= usual
 
-    lines = pairwise(chain(numbered_lines(path), [(0, "")]))
-    for (number, line), (_, following) in lines:
-        cells = _split(line, separator)
-        if _is_open(cells) and is_row(line) and (not following or is_row(following)):
-            cells = [cell.strip(' "') for cell in _split(line, separator, quoted=False)]
+    lines = numbered_lines(path)
+
+    def finish(number: int, line: str) -> Iterator[tuple[int, list[str]]]:
+        """The rows from a line that leaves a quotation open, up to one that does not."""
         record = [line]
-        while _is_open(cells):
-            (_, line), _ = next(lines, ((0, ""), None))
+        for next_number, line in chain(lines, [(0, "")]):
+            if len(record) == 1 and is_row(record[0]) and (not line or is_row(line)):
+                yield number, [cell.strip(' "') for cell in _split(record.pop(), separator, quoted=False)]
+                number = next_number
             record.append(line)
+            if not _is_open(cells := _split("".join(record), separator)):
+                yield number, cells
+                return
             if not line or len(record) > HEAD or sum(map(is_row, record)) > 1:
                 raise DebenchError(f"Line {number} of {path} has a quotation mark that is not closed.")
-            cells = _split("".join(record), separator)
-        yield number, cells
+
+    for number, line in lines:
+        cells = _split(line, separator)
+        if '"' in line and _is_open(cells):
+            yield from finish(number, line)
+        else:
+            yield number, cells
 
 
 def _split(line: str, separator: str, *, quoted: bool = True) -> list[str]:
-    line = " ".join(line.split()) if separator == " " else line.rstrip(f"{separator} \n")
-    if quoted and ('"' in line or f"{separator} " in line):
-        return next(csv.reader([f"{line}\n"], delimiter=separator, skipinitialspace=True))
-    return line.lstrip(" ").split(separator)
+    line = " ".join(line.split()) if separator == " " else line.rstrip(separator + " \n")
+    if quoted and ('"' in line or " " in line):
+        return next(csv.reader([line + "\n"], delimiter=separator, skipinitialspace=True))
+    return line.split(separator)
 
 
 def _is_open(cells: list[str]) -> bool:
     """Only a quotation that is still open takes in the end of the line."""
-    return cells[-1].endswith("\n")
+    return bool(cells) and cells[-1].endswith("\n")
 
 
 def _find_separator(lines: list[str]) -> str:

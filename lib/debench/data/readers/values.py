@@ -58,13 +58,18 @@ def _sign_of_processing(values: np.ndarray) -> str | None:
         return "look already normalized: each sample is whole numbers times a factor of its own"
     if _is_too_steady(values):
         return "look already normalized (FPKM or TPM): small values vary less between samples than counts can"
+    return _sign_of_fpkm(values, np.median(totals))
+
+
+def _sign_of_fpkm(values: np.ndarray, total: float) -> str | None:
+    """FPKM adds up to a million over the mean length in kilobases, which is less than most libraries have reads."""
     some = values[:: len(row_blocks(values.shape))]
     positive = some[some > 0]
     # Estimated counts fall below 1 only where reads are shared out, and many genes have exactly one read.
-    if (positive < 1).sum() > max(0.2 * positive.size, 10 * (positive == 1).sum()):
+    if total < 5e6 and (positive < 1).sum() > max(0.2 * positive.size, 10 * (positive == 1).sum()):
         return "look already normalized (FPKM or TPM): many lie between 0 and 1, and few are whole numbers"
-    # FPKM adds up to a million over the mean length in kilobases, also when the weak genes were filtered out.
-    if len(values) >= 5000 and np.median(totals) < 1.5e6 and (positive % 1 == 0).mean() < 0.02:
+    # The same, once the weak genes have been filtered out.
+    if total < 1.5e6 and len(values) >= 5000 and (positive % 1 == 0).mean() < 0.02:
         return "look already normalized (FPKM or TPM): hardly any are whole, and they add up to too few reads"
     return None
 
