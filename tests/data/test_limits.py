@@ -25,10 +25,14 @@ def load_as(inputs):
     ("role", "name"),
     [("counts", "x.gz"), ("samples", "x.gz"), ("annotation", "x.gz"), ("tx2gene", "x.gz"), ("tx2gene", "x.gtf.gz")],
 )
-@pytest.mark.parametrize(("unit", "message"), [(b"\n", "more than .* lines"), (b"a\t", "Line 1 .* too long")])
+@pytest.mark.parametrize(
+    ("unit", "message"),
+    [(b"\n", "more than .* lines"), (b" " * 99 + b"\n", "too large"), (b"a\t", "Line 1 .* too long")],
+    ids=["empty lines", "spaces", "one line"],
+)
 def test_endless_file_is_refused(tmp_path, monkeypatch, load_as, role, name, unit, message):
     monkeypatch.setattr(gtf, "MAX_GTF_LINES", 1000)
-    (tmp_path / name).write_bytes(gzip.compress(unit * 10**6) * 1000)
+    (tmp_path / name).write_bytes(gzip.compress(unit * (10**6 // len(unit))) * 1000)
     with pytest.raises(DebenchError, match=message):
         load_as(role, tmp_path / name)
 

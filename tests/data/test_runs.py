@@ -47,6 +47,19 @@ def test_sra_run_table(plain, lanes, sheet, heading):
         assert load(counts, samples=table).counts.equals(plain.set_axis(names, axis=1))
 
 
+def test_numbered_technical_replicates(plain, lanes, sheet):
+    runs = [f"lib{number}" for number in range(12)]
+    table = sheet[["group"]].assign(sample=runs, bio_rep=[1, 2, 3] * 4, tech_rep=[1] * 6 + [2] * 6)
+    assert load(lanes.set_axis(runs, axis=1), samples=table).counts.equals(plain.set_axis(runs[:6], axis=1))
+    with pytest.raises(DebenchError, match="tech_rep marks technical replicates"):
+        load(lanes.set_axis(runs, axis=1), samples=table.drop(columns="bio_rep"))
+
+
+@pytest.mark.parametrize("numbers", ["111111", "123123"], ids=["cell line", "donors"])
+def test_biosample_in_both_groups_is_no_sample(plain, groups, assert_plain, numbers):
+    assert_plain(load(plain, samples=groups.to_frame().assign(BioSample=[f"SAMN{number}" for number in numbers])))
+
+
 def test_patients_numbered_like_lanes_stay_replicates(plain, groups):
     names = [f"{group}_L00{number}" for group in ("normal", "tumour") for number in (1, 2, 3)]
     assert load(plain.set_axis(names, axis=1), samples=groups.set_axis(names)).counts.shape == plain.shape

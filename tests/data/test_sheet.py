@@ -14,6 +14,7 @@ SHEETS = {
     "title": lambda s: "Samples, run 7\n" + s.to_csv(index=False),
     "columns swapped": lambda s: s[["group", "sample"]].to_csv(index=False),
     "headings in German": lambda s: s.set_axis(["Probe", "Gruppe"], axis=1).to_csv(sep=";", index=False),
+    "a heading that is also a group": lambda s: s.set_axis(["Probe", "treated"], axis=1).to_csv(index=False),
     "row numbers": lambda s: s.to_csv(),
     "R row names": lambda s: s.set_index("sample").rename(columns={"group": "dex"}).to_csv(sep=" ", index_label=False),
     "R row names and a known heading": lambda s: s.set_index("sample").to_csv(sep="\t", index_label=False),

@@ -55,15 +55,17 @@ def annotate(genes: pd.DataFrame, annotation: Any, notes: list[str]) -> pd.DataF
 
 def read_gene_table(given: Any, index_heading: str, notes: list[str]) -> pd.DataFrame:
     """A DataFrame, a table, or a GTF or GFF3 file, with tidy headings. A file without known headings has none."""
-    if isinstance(given, pd.DataFrame):
+    if isinstance(given, pd.DataFrame) and not given.empty:
+        # One missing Entrez id makes floats of the rest.
+        given = given.convert_dtypes(convert_string=False)
         # A filtered table keeps its row numbers, which only a column of ids tells from Entrez ids.
         is_numbered = is_row_numbers(given.index) and find_columns(given.columns, ID_KEYS + TRANSCRIPT_KEYS)
         if is_numbered or isinstance(given.index, pd.RangeIndex):
             table = given
         else:
-            table = given.reset_index(names=index_heading, allow_duplicates=True)
+            table = given.reset_index(names=given.index.name or index_heading, allow_duplicates=True)
     elif not isinstance(given, str | PathLike):
-        raise DebenchError("annotation and tx2gene must each be a path or a DataFrame.")
+        raise DebenchError("annotation and tx2gene must each be a path, or a DataFrame that is not empty.")
     elif is_gtf(path := Path(given).expanduser()):
         table = read_gtf(path)
     else:

@@ -25,7 +25,7 @@ _DATE = re.compile(rf"\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d
 
 def drop_summary_rows(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Drop the rows that are no genes: a tool's tallies of other reads, and totals or facts about the samples."""
-    if table.index.dtype.kind == "O":
+    if table.index.dtype.kind in "OU":
         ids = table.index.tolist()
         names = _SUMMARY_ROWS.intersection(ids).union(filter(_is_added_row, ids[:EDGE] + ids[-EDGE:]))
         if names:
@@ -44,7 +44,7 @@ def check_gene_ids(ids: pd.Index, source: str) -> None:
     ids = ids.to_flat_index()
     if ids.empty:
         raise DebenchError(f"There are no genes in {source}.")
-    if ids.hasnans or (ids.dtype.kind == "O" and "" in ids):
+    if ids.hasnans or (ids.dtype.kind in "OU" and "" in ids):
         row = list(map(tidy, ids)).index("")
         raise DebenchError(f"In {source}, {f'the gene after {ids[row - 1]}' if row else 'the first gene'} has no id.")
     if ids.has_duplicates:

@@ -12,7 +12,7 @@ from debench.data.readers.annotation import gene_facts
 from debench.data.readers.checks import check_gene_ids, drop_summary_rows
 from debench.data.readers.grid import full_rows, read_grid, reading, table_below, without_remarks
 from debench.data.readers.headings import DESCRIPTIVE_KEYS
-from debench.data.readers.layouts import LAYOUTS, SIDE_FILES, STAR_COLUMNS, Layout, recognise
+from debench.data.readers.layouts import LAYOUTS, SIDE_FILES, SIDE_FOLDERS, STAR_COLUMNS, Layout, recognise
 from debench.data.readers.limits import MAX_TRANSCRIPTS, check_size
 from debench.data.readers.matrix import Cells
 from debench.data.readers.names import column_key, find_columns, listing, tidy, tidy_index
@@ -82,7 +82,7 @@ def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
     """Follow links to folders, as workflow managers make them, but not round in a circle."""
     above |= {folder.resolve()}
     for path in folder.iterdir():
-        if SIDE_FILES.fullmatch(path.name):
+        if (SIDE_FOLDERS if path.is_dir() else SIDE_FILES).fullmatch(path.name):
             continue
         if path.is_file():
             yield path

@@ -13,8 +13,9 @@ from debench.errors import DebenchError
 
 # Ensembl and NCBI put the kind of a GFF3 feature before its id.
 KIND_PREFIX = re.compile("^(gene|transcript|rna)[:-]")
-_ATTRIBUTE = re.compile(r'(\w+)[ =]+(?:"([^"]*)"|([^;]*))')
-_GTF_IDS = re.compile(r"\b(?:gene|transcript)_id +[^;]*")
+_ATTRIBUTE = re.compile(r'\b(\w++)[ =]+(?:"([^"]*)"|([^;]*))')
+# A pattern that begins with fixed text is found several times faster.
+_GTF_IDS = re.compile(r"_id(?:(?<=gene_id)|(?<=transcript_id)) +[^;]*")
 _GFF3_PARTS = re.compile("exon|intron|CDS|.*(UTR|codon).*")
 _COLUMNS = {
     "transcript_id": ("transcript_id",),
@@ -44,9 +45,9 @@ def read_gtf(path: Path) -> pd.DataFrame:
             if ids := tuple(_GTF_IDS.findall(fields[8])):
                 if ids not in rows:
                     rows[ids] = _row(_attributes(fields[8]))
-            elif not _GFF3_PARTS.fullmatch(fields[2]):
+            elif "ID=" in fields[8] and not ("Parent=" in fields[8] and _GFF3_PARTS.fullmatch(fields[2])):
                 attributes = _attributes(fields[8])
-                rows[attributes.get("ID", number)] = _gff3_row(attributes, rows)
+                rows[attributes.get("ID")] = _gff3_row(attributes, rows)
             if len(rows) > MAX_LINES:
                 raise too_large(path)
     table = pd.DataFrame(rows.values(), columns=list(_COLUMNS), dtype=object).dropna(subset="gene_id")

@@ -56,7 +56,7 @@ def unnamed_groups() -> DebenchError:
 
 
 def _by_sample(groups: Any, samples: pd.Index) -> pd.Series:
-    if isinstance(groups, pd.DataFrame) or getattr(groups, "ndim", 1) != 1:
+    if isinstance(groups, set) or getattr(groups, "ndim", 1) != 1:
         raise DebenchError("The groups must be one label a sample: a Series or dict by name, or a list.")
     if not isinstance(groups, pd.Series | Mapping):
         groups = pd.Series(groups)

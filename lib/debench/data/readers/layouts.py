@@ -94,7 +94,7 @@ LAYOUTS = (
     Layout("GCT 1.3", opening=r"\A13 *\n\d+ \d+ \d+ (?P<metadata>\d+)"),
     Layout(
         "the summary that featureCounts writes",
-        opening=r"^assigned .*\nunassigned",
+        opening=r"^status .*\nassigned .*\nunassigned",
         refusal="give the table of counts beside it, whose name does not end in .summary",
     ),
     Layout(
@@ -108,9 +108,10 @@ LAYOUTS = (
 # STAR's file has no header.
 STAR_COLUMNS = ["unstranded", "forward", "reverse"]
 # What tools leave beside their counts, and hidden files.
+SIDE_FOLDERS = re.compile(r"\..*|logs|aux_info|libParams|.*(_STAR(tmp|genome|pass1)|\.stat)")
 SIDE_FILES = re.compile(
-    r"\..*|.*\.(bam|bai|sam|cram|crai|bw|bg|log|err|summary|json|parcel|h5|html|pdf|png|zip|stat|(fastq|fq)(\.gz)?)"
-    r"|.*(Log\.(\w+\.)?out|SJ\.out\.tab|_STAR(tmp|genome|pass1))|(MANIFEST|annotations)\.txt|logs|aux_info|libParams"
+    r"\..*|.*\.(bam|bai|sam|cram|crai|bw|bg|log|err|summary|json|parcel|h5|html|pdf|png|zip|(fastq|fq)(\.gz)?)"
+    r"|.*(Log\.(\w+\.)?out|SJ\.out\.tab)|(MANIFEST|annotations)\.txt"
 )
 
 

@@ -12,6 +12,7 @@ MARGIN = 100
 MAX_LINES = 2_000_000
 MAX_GTF_LINES = 20_000_000
 MAX_LINE_LENGTH = 8_000_000
+MAX_BLANK_CHARACTERS = 100_000_000
 # Large tables are worked on in blocks of this many cells, so that no step needs a copy of the whole.
 BLOCK = 1_000_000
 

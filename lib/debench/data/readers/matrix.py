@@ -77,7 +77,7 @@ def _read_table(path: Path, sheet: Sheet, max_rows: int, notes: list[str]) -> pd
     header = found.index(max(found))
     if max(found) < len(sheet.groups) and sheet.count_found(list(map(tidy, grid[0]))) > max(found):
         header = 0
-    elif max(found) < len(sheet.groups) and all(map(is_number, candidates.iloc[0, -2:])) and not found[0]:
+    elif not any(found) and all(map(is_number, candidates.iloc[0, -2:])):
         raise DebenchError(
             f"{path} has no header that names the samples {listing(sheet.groups.index)}: its first row is "
             f"{listing(candidates.iloc[0].tolist())}. Add a line with their names."

@@ -13,6 +13,7 @@ from debench.errors import DebenchError
 BIOSAMPLE_KEYS = ("biosample", "biosampleid", "biologicalsample", "sampleaccession")
 # Samples and libraries in BioSample, SRA, ENA, DDBJ and GEO.
 _ACCESSION = r"(SAM[NED][A-Z]?|[SED]R[SX]|GSM)\d+"
+_TECHNICAL = re.compile("tech(nical)?rep")
 _RUN_HEADING = re.compile("run|lane|fastq|fq|file|flowcell|unit|tech")
 
 
@@ -28,19 +29,25 @@ def samples_of_runs(table: pd.DataFrame, naming: list[str], group: str) -> pd.Se
     of_runs = [heading for heading in table if heading in naming or _RUN_HEADING.search(column_key(heading))]
     if (twice := names[table.duplicated(of_runs)]).size:
         raise DebenchError(f"The sample sheet lists {listing(twice.unique())} more than once.")
-    for heading in (naming[0], *biosample_columns(table)):
+    biosamples = [heading for heading in biosample_columns(table) if not _is_source(table[heading], groups)]
+    for heading in (naming[0], *biosamples):
         samples = table[heading].mask(table[heading].isin(["", "NA"]), names)
         if (split := _in_several_groups(samples, groups)).size:
             raise DebenchError(f"The sample sheet lists {listing(split)} more than once, in different groups.")
         if not samples.is_unique:
             return samples
     # Row names may be runs, or the column beside them a mere description; L001 may be a lane, or a patient.
-    beside = [table[heading] for heading in find_columns(table.columns, SAMPLE_KEYS)[:1] if heading != group]
+    beside = [table[heading] for heading in find_columns(table.columns, SAMPLE_KEYS[:3])[:1] if heading != group]
     for samples in (*beside, names.map(without_lane)):
         has_replicates = samples.groupby(groups.to_numpy()).nunique().min() > 1
         if not samples.is_unique and all(samples) and has_replicates and _in_several_groups(samples, groups).empty:
             return samples
-    return names
+    technical = [heading for heading in table if _TECHNICAL.match(column_key(heading)) and table[heading].nunique() > 1]
+    return (
+        _samples_of_technical_replicates(table, names, technical[0])
+        if technical and not biosample_columns(table)
+        else names
+    )
 
 
 def sum_runs(counts: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
@@ -56,6 +63,24 @@ def sum_runs(counts: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     for code, run in zip(codes, counts.to_numpy().T, strict=True):
         sums[code] += run
     return pd.DataFrame(sums.T, counts.index, samples, copy=False)
+
+
+def _samples_of_technical_replicates(table: pd.DataFrame, names: pd.Series, technical: str) -> pd.Series:
+    """Rows that are described alike but for the number of the replicate are one sample, named for the first."""
+    alike = [heading for heading in table if not (table[heading].is_unique or _RUN_HEADING.search(column_key(heading)))]
+    if not alike or not table.duplicated(alike).any() or table.duplicated([*alike, technical]).any():
+        raise DebenchError(
+            f"The column {technical} marks technical replicates. Add a column biosample that says which sample each "
+            "is of, so that they can be summed."
+        )
+    return (
+        names.groupby([table[heading].to_numpy() for heading in alike]).transform("first").rename(" and ".join(alike))
+    )
+
+
+def _is_source(accessions: pd.Series, groups: pd.Series) -> bool:
+    """One accession for all is a cell line, and one that is once in each group is a donor."""
+    return accessions.nunique() == 1 or not pd.MultiIndex.from_arrays([accessions, groups]).has_duplicates
 
 
 def _in_several_groups(samples: pd.Series, groups: pd.Series) -> pd.Index:

@@ -57,7 +57,7 @@ class Sheet:
             raise unnamed_groups()
         if column_key(alias) not in KNOWN_KEYS and match_names([alias], unlisted):
             raise DebenchError(f"The sample sheet has no header: {alias}, on its first line, is a sample. Add one.")
-        rows = np.flatnonzero(self.runs.index.isin(self.groups.index))
+        rows = np.flatnonzero(self.runs.index.isin(self.groups.index)).tolist()
         samples = self.runs.index[rows]
         names = samples if samples.is_unique else self.runs[alias].iloc[rows]
         if missing := [name for name, row in zip(names, rows, strict=True) if row not in found]:
@@ -119,7 +119,9 @@ def read_sheet(
     except DebenchError as error:
         if is_first.all():
             raise
-        raise DebenchError(f"{error} Rows with the same {names.name} were taken as runs of one sample.") from None
+        raise DebenchError(
+            f"{error} Rows with the same {names.name or 'name'} were taken as runs of one sample."
+        ) from None
     if groups is None and baseline is None and getattr(given[heading].dtype, "ordered", False):
         first = next(name for name in map(tidy, in_order(given[heading])) if name in set(chosen))
     facts = facts.loc[is_first, is_steady].loc[chosen.index].drop(columns=[heading, names.name], errors="ignore")
@@ -136,10 +138,11 @@ def _read_file(path: Path, notes: list[str]) -> pd.DataFrame:
         raise DebenchError(f"The sample sheet {path} needs two columns, one of samples and one of groups.")
     rows = full_rows(grid)
     keys = grid.head(HEAD).map(column_key)
-    # A cell that comes again in its column is a value, such as the group "treatment", unless it is in a header.
+    has_digit = keys[0].str.contains(r"\d")
+    # Beside a name such as S1, a cell that comes again in its column is a value, even the word "treatment".
     recurs = keys.apply(lambda column: column.duplicated(keep=False)) & (keys != "")
     is_known = keys.isin(KNOWN_KEYS)
-    is_known.loc[keys[0].str.contains(r"\d")] &= ~recurs
+    is_known.loc[has_digit] &= ~recurs
     hits = is_known.sum(axis=1)
     # A title may hold one such word; a header holds more, or is as wide as the table.
     hits = hits[(hits > 1) | (hits.index.isin(rows.index[:3]) & (hits > 0))]
@@ -150,9 +153,11 @@ def _read_file(path: Path, notes: list[str]) -> pd.DataFrame:
     words = " ".join(above.to_numpy().ravel()).split()
     if grid.shape[1] == 2 and len(words) == 1 and words[0].isidentifier() and column_key(words[0]) not in SAMPLE_KEYS:
         return table_below(grid, above.index[0], path)
-    if not (recurs.loc[rows.index[0]].any() and keys.loc[rows.index[0], 0]):
-        return table_below(grid, rows.index[0], path)
-    body = without_remarks(grid.loc[rows.index[0] :])
+    first = rows.index[0]
+    is_like_the_rest = keys.at[first, 0] and (has_digit[first] or not has_digit[rows.index[1:]].all())
+    if not (is_like_the_rest and recurs.loc[first].any()):
+        return table_below(grid, first, path)
+    body = without_remarks(grid.loc[first:])
     grouping = [column for column in body.columns[1:] if body[column].duplicated().any()]
     if len(grouping) != 1:
         raise DebenchError(f"The sample sheet {path} has no header. Add a line that names its columns.")
@@ -168,6 +173,8 @@ def _from_python(samples: Any) -> pd.DataFrame:
             "samples must be a path, a DataFrame, or a Series or dict from sample to group. "
             "A list of groups goes only with counts that are already in memory."
         )
+    if samples.empty:
+        raise DebenchError("The sample sheet is empty.")
     table = samples.rename(columns=tidy)
     if not isinstance(samples.index, pd.RangeIndex) or table.shape[1] == 1:
         table.insert(0, "", samples.index.to_numpy(), allow_duplicates=True)
@@ -194,6 +201,8 @@ def _group_column(facts: pd.DataFrame, wanted: str | None, notes: list[str]) -> 
         if found := find_columns(facts.columns, [column_key(wanted)]):
             return found[0]
         raise unknown_name("group column", wanted, facts.columns)
+    if facts.columns.empty:
+        raise DebenchError("The sample sheet has no column of groups beside the names of the samples.")
     if facts.shape[1] == 1:
         return facts.columns[0]
     grouping = [heading for heading in facts if 1 < facts[heading].nunique() < len(facts)]

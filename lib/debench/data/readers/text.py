@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import Any
 
-from debench.data.readers.limits import MAX_LINE_LENGTH, MAX_LINES
+from debench.data.readers.limits import MAX_BLANK_CHARACTERS, MAX_LINE_LENGTH, MAX_LINES
 from debench.errors import DebenchError
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -23,6 +23,7 @@ HEAD = 50
 
 def numbered_lines(path: Path, max_lines: int = MAX_LINES) -> Iterator[tuple[int, str]]:
     """The lines that are not blank."""
+    blank = 0
     with OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH + 1), ""), 1):
             if number > max_lines:
@@ -33,6 +34,8 @@ def numbered_lines(path: Path, max_lines: int = MAX_LINES) -> Iterator[tuple[int
                 raise DebenchError(f"Line {number} of {path} has NUL bytes: the file is damaged, or not UTF-8 text.")
             if not line.isspace():
                 yield number, line
+            elif (blank := blank + len(line)) > MAX_BLANK_CHARACTERS:
+                raise DebenchError(f"{path} is too large: it has over {MAX_BLANK_CHARACTERS:,} blank characters.")
 
 
 def text_rows(path: Path) -> Iterator[tuple[int, list[str]]]:

@@ -18,7 +18,8 @@ _TRANSCRIPT = re.compile(r"(transcript:)?(ENS[A-Z]*T|FBtr)\d{5}|TRINITY_\w+_i\d+
 # Tables of genes have such names too, so these settle it only in a file that a tool writes for transcripts.
 _REFSEQ = re.compile(r"(rna-)?[NX][MR]_\d")
 _LIKELY = re.compile(
-    rf"{_REFSEQ.pattern}|(?i:tx|transcript|iso|tcons|uc\d)|.*(\||[._-][tT]?\d{{1,3}}$|[\d._-](?i:t|tx|i|iso)\d+$|-R[A-Z]$)"
+    rf"{_REFSEQ.pattern}|(?i:tx|transcript|iso|tcons|(tr?|uc)_?\d)"
+    r"|.*(\||(\.\d\d?|-\d{3}|-R[A-Z]|[\d._-](?i:t|tx|i|iso)\d+)$)"
 )
 _GENE = re.compile(r"ENS[A-Z]*G\d")
 # In NCBI's FASTA files, the part before the bar is the database and not the id.
