@@ -32,6 +32,11 @@ def test_runs_are_summed(lanes, sheet, assert_plain, write):
     assert ["12 runs give 6 samples" in note for note in data.notes] == [True]
 
 
+def test_first_run_named_as_its_sample(lanes, sheet, assert_plain):
+    runs = [run.replace("_L001", "").replace("_L002", "_again") for run in lanes]
+    assert_plain(load(lanes.set_axis(runs, axis=1), samples=sheet.assign(run=runs)))
+
+
 def test_files_of_runs_are_summed(tmp_path, lanes, sheet, assert_plain):
     for number, run in enumerate(lanes):
         lanes[run].to_csv(tmp_path / f"{number}.txt", sep="\t", header=False)

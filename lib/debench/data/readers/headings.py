@@ -17,3 +17,4 @@ SAMPLE_KEYS = ("sample", "sampleid", "samplename", "samples", "id", "name", "run
 FILE_KEYS = ("filename", "file", "files", "path", "bam", "fileid", "fastq", "fastq1", "fastq2")
 PLAIN_GROUP_KEYS = ("group", "groups", "condition")
 GROUP_KEYS = ("treatment", "genotype", "phenotype", "status", "class", "type", "sampletype", "tissuetype")
+SHEET_KEYS = {*SAMPLE_KEYS, *FILE_KEYS, *PLAIN_GROUP_KEYS, *GROUP_KEYS}

@@ -11,17 +11,21 @@ import pandas as pd
 
 from debench.data.readers.design import choose_groups, ignored_design, looks_like_design
 from debench.data.readers.gdc import is_gdc_sheet, one_count_file_a_sample
-from debench.data.readers.grid import full_rows, read_grid, table_below, without_remarks
-from debench.data.readers.headings import DESCRIPTIVE_KEYS, FILE_KEYS, GROUP_KEYS, PLAIN_GROUP_KEYS, SAMPLE_KEYS
+from debench.data.readers.headings import (
+    DESCRIPTIVE_KEYS,
+    FILE_KEYS,
+    GROUP_KEYS,
+    PLAIN_GROUP_KEYS,
+    SAMPLE_KEYS,
+    SHEET_KEYS,
+)
 from debench.data.readers.labels import in_order, is_row_numbers, unnamed_groups
 from debench.data.readers.limits import check_size
 from debench.data.readers.matching import match_names, owners_of_labels, without_lane
 from debench.data.readers.names import column_key, find_columns, listing, tidy
 from debench.data.readers.runs import biosample_columns, samples_of_runs
-from debench.data.readers.text import HEAD
+from debench.data.readers.sheet_file import read_sheet_file
 from debench.errors import DebenchError, unknown_name
-
-KNOWN_KEYS = {*SAMPLE_KEYS, *FILE_KEYS, *PLAIN_GROUP_KEYS, *GROUP_KEYS}
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class Sheet:
         unlisted = [label for label in unknown if label and column_key(label) not in DESCRIPTIVE_KEYS]
         if self.is_numbered and (unlisted or len(found) < len(self.runs)):
             raise unnamed_groups()
-        if column_key(alias) not in KNOWN_KEYS and match_names([alias], unlisted):
+        if column_key(alias) not in SHEET_KEYS and match_names([alias], unlisted):
             raise DebenchError(f"The sample sheet has no header: {alias}, on its first line, is a sample. Add one.")
         rows = np.flatnonzero(self.runs.index.isin(self.groups.index)).tolist()
         samples = self.runs.index[rows]
@@ -75,13 +79,14 @@ class Sheet:
 
     def _best_match(self, labels: Sequence[str]) -> tuple[str, dict[int, list[int]]]:
         """The alias that finds the most rows by their own names, or among equals by their lanes, and its matches."""
-        found = {}
+        found, scores = {}, {}
         for alias in self.aliases:
             found[alias] = match_names(self.runs[alias].tolist(), labels)
-            if len(found[alias]) == len(self.runs):
+            # If the first run is named as its sample, the names of the runs find more labels than those of the samples.
+            scores[alias] = len(found[alias]), len({positions[0] for positions in found[alias].values()})
+            if min(scores[alias]) == len(self.runs):
                 return alias, found[alias]
-        most = max(map(len, found.values()))
-        best = [alias for alias in found if len(found[alias]) == most]
+        best = [alias for alias in found if scores[alias] == max(scores.values())]
         if any(label != without_lane(label) for label in labels):
             found = {alias: match_names(self.runs[alias].tolist(), labels, lanes=True) for alias in best}
         alias = max(best, key=lambda alias: len(found[alias]))
@@ -93,7 +98,7 @@ def read_sheet(
 ) -> Sheet:
     """Read a sheet from a file, a DataFrame, or a Series or mapping from sample to group."""
     is_file = isinstance(samples, str | PathLike)
-    given = _read_file(Path(samples).expanduser(), notes) if is_file else _from_python(samples)
+    given = read_sheet_file(Path(samples).expanduser(), notes) if is_file else _from_python(samples)
     check_size((0, len(given)), "The sample sheet")
     table = given.astype(object).map(tidy).drop_duplicates()
     if (repeated := table.columns[table.columns.duplicated()]).size:
@@ -130,39 +135,6 @@ def read_sheet(
     aliases = list(dict.fromkeys([*(file for file in files if file in naming), *naming, *biosamples]))
     is_numbered = isinstance(samples, pd.Series | pd.DataFrame) and is_row_numbers(samples.index) and not naming[0]
     return Sheet(chosen, first, facts, table, aliases, is_numbered)
-
-
-def _read_file(path: Path, notes: list[str]) -> pd.DataFrame:
-    grid = read_grid(path, notes, ("samples", "samplesheet", "metadata", "coldata", "design"))
-    if grid.shape[1] < 2:
-        raise DebenchError(f"The sample sheet {path} needs two columns, one of samples and one of groups.")
-    rows = full_rows(grid)
-    keys = grid.head(HEAD).map(column_key)
-    has_digit = keys[0].str.contains(r"\d")
-    # Beside a name such as S1, a cell that comes again in its column is a value, even the word "treatment".
-    recurs = keys.apply(lambda column: column.duplicated(keep=False)) & (keys != "")
-    is_known = keys.isin(KNOWN_KEYS)
-    is_known.loc[has_digit] &= ~recurs
-    hits = is_known.sum(axis=1)
-    # A title may hold one such word; a header holds more, or is as wide as the table.
-    hits = hits[(hits > 1) | (hits.index.isin(rows.index[:3]) & (hits > 0))]
-    if hits.size:
-        return table_below(grid, hits.idxmax(), path)
-    # Over a single column of groups, R and pandas write a header of one word.
-    above = grid.loc[: rows.index[0] - 1].tail(1)
-    words = " ".join(above.to_numpy().ravel()).split()
-    if grid.shape[1] == 2 and len(words) == 1 and words[0].isidentifier() and column_key(words[0]) not in SAMPLE_KEYS:
-        return table_below(grid, above.index[0], path)
-    first = rows.index[0]
-    is_like_the_rest = keys.at[first, 0] and (has_digit[first] or not has_digit[rows.index[1:]].all())
-    if not (is_like_the_rest and recurs.loc[first].any()):
-        return table_below(grid, first, path)
-    body = without_remarks(grid.loc[first:])
-    grouping = [column for column in body.columns[1:] if body[column].duplicated().any()]
-    if len(grouping) != 1:
-        raise DebenchError(f"The sample sheet {path} has no header. Add a line that names its columns.")
-    notes.append(f"{path.name} has no header, so its columns were taken as sample and group.")
-    return body.rename(columns=lambda column: {0: "sample", grouping[0]: "group"}.get(column, f"column {column + 1}"))
 
 
 def _from_python(samples: Any) -> pd.DataFrame:
