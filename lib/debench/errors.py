@@ -12,6 +12,10 @@ class DebenchWarning(UserWarning):
     """Input that debench can use, but that probably is not what the user meant."""
 
 
+class Caution(str):
+    """A note on something that may make the result wrong."""
+
+
 def unknown_name(kind: str, name: object, choices: Iterable[str]) -> DebenchError:
     """The error for a name that is not among the choices, with the nearest one suggested.
 

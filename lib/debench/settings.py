@@ -5,6 +5,7 @@ from pathlib import Path
 
 from debench.errors import DebenchError
 
+VERSION = "0.2.0"
 PACKAGE = Path(__file__).resolve().parent
 BUNDLED = PACKAGE / "data/bundled"
 

@@ -1,7 +1,7 @@
 """Which method to trust with a user's counts, and how many samples a study like theirs needs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from debench.advice.checks import DE_SHARE
 from debench.analysis.quality import overview
 from debench.data import Dataset, load
 from debench.errors import DebenchError
+from debench.methods import DEFAULT_PIPELINE, get_pipeline
 from debench.normalize import normalized_counts
 from debench.simulate import SIMULATORS, NegativeBinomial, grid
 from debench.study import Scoring, SweepResults, sweep
@@ -30,7 +31,6 @@ MIN_MEAN_COUNT = 10
 FEWEST_TO_FIT = 50
 LEAST_POWER = 0.02
 NEAR_MISS = 2
-DEFAULT_PIPELINE = "limma_voom"
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,10 @@ class Evidence:
         sizes = rates["n_per_group"]
         n = int(sizes[sizes <= max(n, sizes.min())].max())
         return cls(source, results, n, nominal, rates[sizes == n].sort_values("tpr", ascending=False, kind="stable"))
+
+    def among_those_for(self, data: Dataset) -> "Evidence":
+        """Without the pipelines that could not adjust for the data's covariates."""
+        return replace(self, rates=self.rates[self.rates["pipeline"].isin(suited_to(data, self.rates["pipeline"]))])
 
     @property
     def holders(self) -> pd.DataFrame:
@@ -93,6 +97,10 @@ class Evidence:
             if gaps.loc[gaps["n_per_group"] == self.n_per_group, "difference_low"].item() <= 0:
                 tied.append(other.label)
         return tied
+
+
+def suited_to(data: Dataset, pipelines: Iterable[str]) -> list[str]:
+    return [name for name in pipelines if data.covariates.empty or get_pipeline(name).adjusts]
 
 
 def _with_signal(table: pd.DataFrame, source: str | None) -> pd.DataFrame:
@@ -139,7 +147,9 @@ def variability(data: Dataset) -> pd.Series:
 
 
 def recorded_evidence(source: str, data: Dataset, nominal: float) -> Evidence:
-    return Evidence.of(source, recorded_sweep(RECORDED[source]), min(data.group_sizes.values()), nominal)
+    return Evidence.of(
+        source, recorded_sweep(RECORDED[source]), min(data.group_sizes.values()), nominal
+    ).among_those_for(data)
 
 
 def weigh_evidence(data: Dataset, simulation: dict[str, Any] | None, nominal: float) -> Evidence:
@@ -147,7 +157,7 @@ def weigh_evidence(data: Dataset, simulation: dict[str, Any] | None, nominal: fl
     if simulation is None:
         return recorded_evidence(variability(data).index[1], data, nominal)
     results = simulate_own(data, **simulation, nominal=nominal)
-    return Evidence.of(None, results, max(simulation["n_per_group"]), nominal)
+    return Evidence.of(None, results, max(simulation["n_per_group"]), nominal).among_those_for(data)
 
 
 def power_curve(data: Dataset, pipeline: str, fold_changes: Sequence[float], nominal: float, seed: int) -> pd.DataFrame:

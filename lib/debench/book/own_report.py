@@ -8,14 +8,14 @@ from typing import Any
 import yaml
 
 from debench.advice.checks import CANDIDATES, DE_SHARE, design_checks
-from debench.advice.evidence import check_settings, simulate_own, weigh_evidence
+from debench.advice.evidence import check_settings, simulate_own, suited_to, weigh_evidence
 from debench.book.build import build_book
 from debench.book.output import OutputFolder
 from debench.book.pages import read_page
 from debench.data import CATALOG, Dataset, Origin, load
-from debench.data.dataset import Caution
 from debench.data.snapshot import SUFFIX, to_snapshot
-from debench.errors import DebenchError
+from debench.errors import Caution, DebenchError
+from debench.methods import STANDARD_WORKFLOWS
 
 SNAPSHOT = f"data/counts{SUFFIX}"
 NOMINAL = 0.05
@@ -94,13 +94,15 @@ def _plan_pages(data: Dataset, dataset: str, power: float, seed: int) -> dict[st
         "fold_change": FOLD_CHANGE,
         **(judged_by or {}),
         "has_checks": bool(design),
-        "assumptions": [note for note in data.notes if not isinstance(note, Caution)],
-        "cautions": [str(note) for note in data.notes if isinstance(note, Caution)],
+        "assumptions": [note for note in data.reading_notes if not isinstance(note, Caution)],
+        "cautions": [str(note) for note in data.reading_notes if isinstance(note, Caution)],
     }
     pages: dict[str, dict[str, Any]] = {
         "own_advice": advice,
         "own_samples": {},
-        "own_results": {"pipelines": list(dict.fromkeys([featured, *CANDIDATES, "bayseq"]))},
+        "own_results": {
+            "pipelines": suited_to(data, dict.fromkeys([featured, *STANDARD_WORKFLOWS, *CANDIDATES, "bayseq"]))
+        },
         "normalization": {"title": "Normalization", **unfiltered},
         "concordance": {"title": "Agreement between methods", **unfiltered},
         **checks,

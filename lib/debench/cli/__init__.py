@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from debench.errors import DebenchError, DebenchWarning
-from debench.settings import UNWANTED_IMPORT
+from debench.settings import UNWANTED_IMPORT, VERSION
 
 
 def build_parser() -> argparse.ArgumentParser:
     """The parser of every subcommand."""
     parser = argparse.ArgumentParser(prog="debench", description="Benchmark RNA-seq differential expression methods.")
-    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"debench {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(name: str, action: Callable[[argparse.Namespace], object], summary: str) -> argparse.ArgumentParser:
@@ -24,8 +24,14 @@ def build_parser() -> argparse.ArgumentParser:
 
     compare = command("compare", _compare, "test every gene of a count table with one pipeline")
     _add_data_arguments(compare)
-    compare.add_argument("--pipeline", default="limma_voom", help="a name or NORMALIZER+TEST (default: %(default)s)")
-    compare.add_argument("--out", type=Path, required=True, metavar="FILE.tsv", help="the table to write")
+    compare.add_argument("--pipeline", help="a name or NORMALIZER+TEST (default: limma_voom_filtered)")
+    compare.add_argument(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="FILE.tsv",
+        help="the table to write; its record goes in FILE.tsv.json",
+    )
 
     report = command("report", _report, "write a book on which method to trust with your counts")
     _add_data_arguments(report)
@@ -55,20 +61,20 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-class _PrintVersion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
-
-        print(f"debench {version('debench')}")
-        parser.exit()
-
-
 def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("counts", metavar="COUNTS", help="a count table, a folder of count files, or a catalog name")
     parser.add_argument("--samples", metavar="SHEET", help="the sample sheet: each sample's name and group")
     parser.add_argument("--group-column", metavar="COLUMN", help="the sheet's column that holds the groups")
     parser.add_argument("--groups", nargs=2, metavar=("BASELINE", "OTHER"), help="two groups out of several")
     parser.add_argument("--baseline", metavar="GROUP", help="fold changes are over this group (default: the first)")
+    parser.add_argument(
+        "--adjust-for",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help="the sheet's columns to adjust for, or none (default: any that are pairs or batches)",
+    )
+    parser.add_argument("--tx2gene", metavar="FILE", help="a table or GTF that gives the gene of each transcript")
     parser.add_argument("--annotation", metavar="FILE", help="each gene's biotype and symbol")
     parser.add_argument("--counts-column", metavar="COLUMN", help="with one file a sample, the column of counts")
     parser.add_argument("--layer", help="with AnnData, the layer of raw counts")

@@ -19,6 +19,8 @@ class Entry:
         Samples by group, baseline first.
     biotypes
         The numbers of mRNA and lncRNA genes; empty if the dataset has no annotation.
+    covariates
+        The columns of its sample sheet.
     checksum
         `Dataset.checksum` of the loaded data.
     """
@@ -31,6 +33,7 @@ class Entry:
     checksum: str
     caveat: str = ""
     biotypes: dict[str, int] = field(default_factory=dict)
+    covariates: list[str] = field(default_factory=list)
     bundled: bool = False
     synthetic: bool = False
 

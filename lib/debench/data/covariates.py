@@ -1,13 +1,14 @@
 """Covariates as a design matrix, and whether the groups can still be compared under it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
+from debench.data.readers.headings import design_role
 from debench.data.readers.names import listing
-from debench.errors import DebenchError
+from debench.errors import Caution, DebenchError
 
 
 class Design(NamedTuple):
@@ -17,6 +18,27 @@ class Design(NamedTuple):
 
 def is_slope(column: pd.Series) -> bool:
     return is_numeric_dtype(column) and not is_bool_dtype(column)
+
+
+def covariates_by_sample(covariates: Any, samples: pd.Index, notes: list[str]) -> pd.DataFrame:
+    """Covariates that are given in Python, joined to the samples by name."""
+    if not isinstance(covariates, pd.DataFrame | pd.Series | None):
+        raise DebenchError("covariates must be a DataFrame with a row for each sample, such as data.covariates.")
+    table = pd.DataFrame(covariates)
+    if table.columns.empty:
+        return pd.DataFrame(index=samples)
+    table = table.set_axis(table.index.map(str))
+    if not (table.index.is_unique and table.columns.is_unique):
+        raise DebenchError("The covariates name a sample or a column twice.")
+    if (absent := samples[~samples.map(str).isin(table.index)]).size:
+        raise DebenchError(
+            f'The covariates have no row named {listing(absent)}. Index them by sample, as with set_index("sample").'
+        )
+    table = table.loc[samples.map(str)].set_axis(samples)
+    for name, column in table.items():
+        if design_role(name) and is_slope(column) and column.nunique() > 2:
+            notes.append(Caution(f"{name} is numeric, so it is a slope. If its numbers are labels, use astype(str)."))
+    return table
 
 
 def design_matrix(covariates: pd.DataFrame, in_other_group: np.ndarray) -> Design:
@@ -65,7 +87,8 @@ def _fault(terms: list[np.ndarray], in_other_group: np.ndarray) -> str | None:
 def _independent(columns: list[np.ndarray]) -> np.ndarray:
     """Side by side, without the columns that those before them span."""
     matrix = np.column_stack(columns).astype(float)
-    basis, kept = np.empty(matrix.shape[::-1]), []
+    basis = np.empty(matrix.shape[::-1])
+    kept: list[int] = []
     for number, column in enumerate(matrix.T):
         rest = column - basis[: len(kept)] @ column @ basis[: len(kept)]
         if (length := np.linalg.norm(rest)) > 1e-7 * np.linalg.norm(column):

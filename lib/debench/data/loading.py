@@ -39,6 +39,7 @@ def load(
     counts_column: str | None = None,
     layer: str | None = None,
     tx2gene: Any = None,
+    adjust_for: str | Sequence[str] | None = None,
 ) -> Dataset:
     """Load a dataset of the catalog, or your own counts.
 
@@ -66,10 +67,13 @@ def load(
     tx2gene
         For counts of transcripts, the gene of each: a table, a GTF or GFF3 file, or a DataFrame. Folders of Salmon,
         kallisto and RSEM files then give tximport's lengthScaledTPM counts. "none" keeps the rows as they are.
+    adjust_for
+        The columns of the sheet to adjust a comparison for, or [] for none. By default, those that are recognisably
+        pairs or batches and can be estimated.
 
     Returns
     -------
-    The counts, groups and annotation. Its `notes` state every assumption that was made.
+    The counts, groups, covariates and annotation. Its `notes` state every assumption that was made.
 
     Examples
     --------
@@ -80,11 +84,14 @@ def load(
     choice = {"group_column": group_column, "groups": groups, "baseline": baseline}
     try:
         if data := _ready_made(counts, samples):
-            notes += data.notes
+            notes += data.reading_notes
             if samples is not None or any(value is not None for value in (*choice.values(), tx2gene)):
                 sheet, mapping = data.groups if samples is None else samples, KEEP if tx2gene is None else tx2gene
                 own = _load_own(data.counts, sheet, choice, None, None, mapping, notes)
                 known = own.genes if wants_genes(tx2gene) else data.genes.reindex(own.genes.index)
+                if own.sheet.columns.empty:  # only the groups are new, so the covariates stay
+                    sheet = data.sheet.reindex(own.groups.index, fill_value="")
+                    own = replace(own, sheet=sheet, adjust_for=data.adjust_for)
                 data = replace(own, name=data.name, genes=known)
         else:
             data = _load_own(counts, samples, choice, counts_column, layer, tx2gene, notes)
@@ -94,7 +101,9 @@ def load(
     except MemoryError:
         what = counts if isinstance(counts, str | PathLike) else "the counts"
         raise DebenchError(f"There is not enough memory to read {what} and the files that go with it.") from None
-    return replace(data, notes=list(dict.fromkeys(notes)))
+    return replace(data, notes=list(dict.fromkeys(notes))).adjusted_for(
+        data.adjust_for if adjust_for is None else adjust_for
+    )
 
 
 def _ready_made(counts: Any, samples: Any) -> Dataset | None:
@@ -157,7 +166,7 @@ def _load_own(
     cells = cells._replace(counts=as_whole_counts(sum_runs(cells.counts, notes), source, notes))
     note_dates(cells.counts.index, notes)
     labels = sheet.groups[cells.counts.columns].tolist()
-    return Dataset.assemble(name, cells.counts, labels, baseline=sheet.baseline, genes=cells.genes)
+    return Dataset.assemble(name, cells.counts, labels, baseline=sheet.baseline, genes=cells.genes, sheet=sheet.facts)
 
 
 def _existing_path(counts: str | PathLike, *, may_be_name: bool) -> Path:

@@ -1,5 +1,7 @@
 """Load a dataset of the catalog by name."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
@@ -16,11 +18,12 @@ def load_published(name: str) -> Dataset:
         return {"airway": _read_airway, "cohort": make_cohort}[name]()
     from debench.data.cache import cached_table
 
-    table = cached_table(f"{name}-{entry.checksum[:16]}", lambda: _parse_and_check(entry))
+    parsed, key = cache(lambda: _parse_and_check(entry)), f"{name}-{entry.checksum[:16]}"
+    table = cached_table(key, lambda: parsed().counts.join(parsed().genes))
+    sheet = cached_table(f"{key}-sheet", lambda: parsed().sheet) if entry.covariates else None
     groups = np.repeat(list(entry.group_sizes), list(entry.group_sizes.values())).tolist()
-    return Dataset.assemble(
-        name, table.drop(columns=GENE_COLUMNS), groups, baseline=groups[0], genes=table[GENE_COLUMNS]
-    )
+    counts = table.drop(columns=GENE_COLUMNS)
+    return Dataset.assemble(name, counts, groups, baseline=groups[0], genes=table[GENE_COLUMNS], sheet=sheet)
 
 
 def load_taqman() -> pd.DataFrame:
@@ -40,22 +43,26 @@ def parse_published(entry: Entry) -> Dataset:
     """A dataset straight from its source files, with no cache and no check against the catalog."""
     from debench.data import download, sources
 
-    counts, groups, genes = sources.PARSERS[entry.name](download.fetch(entry.name))
-    return Dataset.assemble(entry.name, counts, groups, baseline=next(iter(entry.group_sizes)), genes=genes)
+    counts, groups, genes, sheet = sources.PARSERS[entry.name](download.fetch(entry.name))
+    return Dataset.assemble(
+        entry.name, counts, groups, baseline=next(iter(entry.group_sizes)), genes=genes, sheet=sheet
+    )
 
 
-def _parse_and_check(entry: Entry) -> pd.DataFrame:
+def _parse_and_check(entry: Entry) -> Dataset:
     data = parse_published(entry)
     if data.checksum != entry.checksum:
         raise DebenchError(
             f"The files of {entry.name} were read as a table with checksum {data.checksum}, "
             f"but the catalog has {entry.checksum or 'none'}."
         )
-    return data.counts.join(data.genes)
+    return data
 
 
 def _read_airway() -> Dataset:
     counts = pd.read_csv(BUNDLED / "airway.counts.tsv.gz", sep="\t", index_col=0)
-    groups = pd.read_csv(BUNDLED / "airway.samples.tsv", sep="\t", index_col=0)["group"]
+    sheet = pd.read_csv(BUNDLED / "airway.samples.tsv", sep="\t", index_col=0)
     genes = pd.read_csv(BUNDLED / "airway.genes.tsv.gz", sep="\t", index_col=0)
-    return Dataset.assemble("airway", counts, groups[counts.columns], baseline="control", genes=genes)
+    return Dataset.assemble(
+        "airway", counts, sheet.pop("group")[counts.columns], baseline="control", genes=genes, sheet=sheet
+    )

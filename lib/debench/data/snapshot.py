@@ -12,7 +12,7 @@ from debench.data.readers.grid import reading
 from debench.errors import DebenchError
 
 SUFFIX = ".npz"
-FORMAT = 1
+FORMAT = 2  # format 1 has no sheet
 
 
 def to_snapshot(data: Dataset) -> bytes:
@@ -23,6 +23,8 @@ def to_snapshot(data: Dataset) -> bytes:
         "genes": data.counts.index.tolist(),
         "groups": data.groups.to_dict(),
         "annotation": data.genes.to_dict("list"),
+        "sheet": data.sheet.to_dict("list"),
+        "adjust_for": data.adjust_for,
     }
     archive = io.BytesIO()
     np.savez_compressed(archive, counts=data.counts.to_numpy(), labels=np.array(json.dumps(labels).encode()))
@@ -37,4 +39,6 @@ def read_snapshot(path: Path) -> Dataset:
         counts = pd.DataFrame(archive["counts"], labels["genes"], list(labels["groups"]))
     groups = list(labels["groups"].values())
     genes = pd.DataFrame(labels["annotation"], counts.index)
-    return Dataset.assemble(labels["name"], counts, groups, baseline=groups[0], genes=genes)
+    sheet = pd.DataFrame(labels.get("sheet"), counts.columns)
+    data = Dataset.assemble(labels["name"], counts, groups, baseline=groups[0], genes=genes, sheet=sheet)
+    return data.adjusted_for(labels.get("adjust_for"))

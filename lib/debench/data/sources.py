@@ -26,6 +26,7 @@ class Parsed(NamedTuple):
     counts: pd.DataFrame
     groups: Any
     genes: pd.DataFrame | None = None
+    sheet: pd.DataFrame | None = None
 
 
 def zhang(files: Files) -> Parsed:
@@ -107,9 +108,54 @@ def yeast(files: Files) -> Parsed:
     return Parsed(pd.DataFrame(columns), [sample.split("_")[0] for sample in columns])
 
 
+def brca(files: Files) -> Parsed:
+    subsets = (_read_r(files[f"brca/{status}_TCGA_RNAseq.rda"]) for status in ("ER", "HER2"))
+    counts = pd.concat([table.to_pandas() for subset in subsets for table in subset.values()], axis=1)
+    counts = counts.loc[:, ~counts.columns.duplicated()].rename(columns=lambda name: name.replace(".", "-"))
+    labels = pd.read_csv(files["brca/Sample_labels.txt"], sep="\t").drop_duplicates("sample").set_index("sample")
+    labels = labels.reindex(counts.columns).query("ER in ('Positive', 'Negative')")
+    sheet = labels["HER2"].to_frame("her2")
+    return Parsed(
+        counts[labels.index], "ER_" + labels["ER"].str.lower(), _annotate_symbols(counts.index, GRCH37 + GRCH38), sheet
+    )
+
+
+def nivolumab(files: Files) -> Parsed:
+    (path,) = files.values()
+    counts = pd.read_csv(path, index_col=0).rename(index=str)
+    patients, times, *_ = zip(*counts.columns.str.split("_"), strict=False)
+    genes = _ensembl_genes(GRCH37 + GRCH38).drop_duplicates("entrez").set_index("entrez").reindex(counts.index)
+    return Parsed(counts, list(map(str.lower, times)), genes, pd.DataFrame({"patient": patients}, counts.columns))
+
+
+def hapmap(files: Files) -> Parsed:
+    studies = {name: _expression_set(files[f"hapmap/{name}.rda"]) for name in ("montgomery", "pickrell", "cheung")}
+    people = pd.concat({name: samples["gender"].astype(str) for name, (_, samples) in studies.items()})
+    people = people[~people.index.get_level_values(1).duplicated()]
+    counts = pd.concat({name: table for name, (table, _) in studies.items()}, axis=1)[people.index]
+    counts.columns = people.index.map("_".join)
+    sheet = pd.DataFrame({"batch": people.index.get_level_values(0)}, counts.columns)
+    return Parsed(counts, people, _annotate_ids(counts.index, GRCH38 + GRCH37), sheet)
+
+
 PARSERS: dict[str, Callable[[Files], Parsed]] = {
     parser.__name__: parser
-    for parser in (zhang, nutlin, gtex, crc_aza, bottomly, hammer, seqc, abrf, lusc, pickrell, yeast)
+    for parser in (
+        zhang,
+        nutlin,
+        gtex,
+        crc_aza,
+        bottomly,
+        hammer,
+        seqc,
+        abrf,
+        lusc,
+        pickrell,
+        yeast,
+        brca,
+        nivolumab,
+        hapmap,
+    )
 }
 
 
@@ -130,7 +176,8 @@ def _read_r(path: Path) -> Any:
 def _expression_set(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The counts and the sample table of a Bioconductor ExpressionSet."""
     (expression_set,) = _read_r(path).values()
-    return expression_set.assayData["exprs"].to_pandas(), expression_set.phenoData.data
+    counts = expression_set.assayData["exprs"]
+    return counts if isinstance(counts, pd.DataFrame) else counts.to_pandas(), expression_set.phenoData.data
 
 
 def _htseq_counts(file: Path | IO[bytes]) -> pd.Series:
@@ -159,7 +206,10 @@ def _ensembl_release(name: str) -> pd.DataFrame:
         (genes,) = _read_r(fetch("annotation", [file])[name]).values()
         # A symbol can also name a copy on a patch or an alternative haplotype; the copy on a chromosome comes first.
         genes = genes.sort_values("chr", key=lambda chromosome: chromosome.str.len() > 2, kind="stable")
-        return genes[["ensgene", "symbol", "biotype"]].astype(object).rename(columns=str).reset_index(drop=True)
+        genes["entrez"] = genes["entrez"].astype("string")
+        return (
+            genes[["ensgene", "entrez", "symbol", "biotype"]].astype(object).rename(columns=str).reset_index(drop=True)
+        )
 
-    genes = cached_table(f"ensembl-{file.sha256[:16]}", parse)
+    genes = cached_table(f"ensembl-genes-{file.sha256[:16]}", parse)
     return genes.assign(biotype=classify_biotypes(genes["biotype"]))

@@ -50,6 +50,7 @@ class BuiltIn:
     name: str = ""
     adjusts: bool = False
     filters: bool = False  # drops genes of low count before it normalizes
+    unfiltered: str = ""  # if it leaves out genes of low count: the pipeline that tests them all
     remark: str = ""  # what whoever chooses it by name should know
 
     @property
@@ -115,15 +116,21 @@ BUILT_IN = _ASSEFA | {
     "edger_robust_df20": _ROBUST.variant("edgeR robust, df 20", prior_df=20),
     "edger_robust_df_estimated": _ROBUST.variant("edgeR robust, df estimated", prior_df=None),
     "edger_ql_v4": _QL_V4,
-    "edger_ql_v4_filtered": replace(_QL_V4.variant("edgeR QL v4, filtered", from_trend=False), filters=True),
-    "edger_glm_filtered": replace(TESTS["glm"], label="edgeR GLM, filtered", filters=True),
-    "limma_voom_filtered": replace(TESTS["voom"], label="limma voom, filtered", filters=True),
-    "deseq2_filtered": TESTS["wald"].variant("DESeq2, filtered", independent_filtering=True),
+    "edger_ql_v4_filtered": replace(
+        _QL_V4.variant("edgeR QL v4, filtered", from_trend=False), filters=True, unfiltered="edger_ql_v4"
+    ),
+    "edger_glm_filtered": replace(TESTS["glm"], label="edgeR GLM, filtered", filters=True, unfiltered="edger_glm"),
+    "limma_voom_filtered": replace(TESTS["voom"], label="limma voom, filtered", filters=True, unfiltered="limma_voom"),
+    "deseq2_filtered": replace(
+        TESTS["wald"].variant("DESeq2, filtered", independent_filtering=True), unfiltered="deseq2"
+    ),
     "deseq2_no_cooks": TESTS["wald"].variant("DESeq2, no Cook's", cooks_cutoff=False),
     "limma_trend": _TREND,
     "limma_trend_robust": _TREND.variant("limma trend, robust", robust=True),
     "limma_voom_robust": TESTS["voom"].variant("limma voom, robust", robust=True),
-    "poissonseq_filtered": _POISSONSEQ.variant("PoissonSeq, filtered", least_sum=5, least_mean=0.5),
+    "poissonseq_filtered": replace(
+        _POISSONSEQ.variant("PoissonSeq, filtered", least_sum=5, least_mean=0.5), unfiltered="poissonseq"
+    ),
     "quasiseq_ql": _QUASISEQ.variant("QuasiSeq QL", shrinkage=None),
     "quasiseq_shrink": _QUASISEQ.variant("QuasiSeq QLShrink", shrinkage="common"),
     "noiseq": BuiltIn("NOISeq", "nonparametric", None, "noiseq:noise_test"),

@@ -1,4 +1,4 @@
-"""Any additive design, fitted by reweighted least squares in time that is linear in the levels of its largest factor."""
+"""Any additive design, by reweighted least squares in time that is linear in the levels of its largest factor."""
 
 from collections.abc import Callable, Iterable
 
@@ -75,15 +75,19 @@ class General(Model):
         skip_zero_fits: bool = False,
     ) -> Floats:
         present = self.fit(counts, sizes, 0.05).nonzero() if skip_zero_fits else None
-        masked = weights if present is None else present * (1.0 if weights is None else weights)
-        likelihoods, coefficients = [], None
+        masked, has_mean = weights, None
+        if present is not None:
+            masked = present * (1.0 if weights is None else weights)
+            has_mean = self._by_row(masked) > 0
+        likelihoods: list[Floats] = []
+        coefficients: Floats | None = None
         for dispersion in dispersions:
             # Without zero fits there is a maximum, and the last fit is a good start for the next.
-            start = coefficients if skip_zero_fits else None
+            start: Floats | None = coefficients if skip_zero_fits else None
             coefficients = self._maximize(counts, sizes, *per_gene(counts, dispersion, masked), start)
             rates = self._rates(coefficients)
-            if present is not None:
-                rates *= self._by_row(masked) > 0
+            if has_mean is not None:
+                rates *= has_mean
             height, information = likelihood(counts, sizes, self.rows, *per_gene(counts, dispersion, weights), rates)
             likelihoods.append(height - self._invert(information).log_determinant / 2)
         return np.array(likelihoods) * (1 if present is None else self.residual_df_among(present) > 0)

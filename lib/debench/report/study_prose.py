@@ -1,13 +1,12 @@
 """The phrases and notes that the study pages share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
 from debench.data import Dataset, Origin
-from debench.data.dataset import Caution
-from debench.errors import DebenchError
+from debench.errors import Caution, DebenchError
 from debench.report.prose import note, say
 from debench.report.tables import table
 from debench.study import SweepResults
@@ -28,7 +27,7 @@ def describe_sweep(results: SweepResults, origin: Origin) -> None:
     if not results.strata:
         raise DebenchError(f"Every analysis failed. The first said: {results.failures()['failure'].iloc[0]}")
     if not origin.in_catalog:
-        show_assumptions(origin.data)
+        _show_unadjusted(origin.data)
     say("{summary} Whiskers and ranges in brackets are 95% Monte Carlo intervals.", summary=results.summary)
     if len(failures := results.failures()):
         note("A failed analysis is left out of every rate; it is not scored as finding nothing.", kind="warning")
@@ -67,9 +66,15 @@ def describe_table(whole: Dataset, used: Dataset) -> None:
         groups=[f"{size} {group}" for group, size in used.group_sizes.items()],
         subset=f", a seeded choice from {len(whole.groups)}" if len(used.groups) < len(whole.groups) else "",
     )
-    show_assumptions(whole)
+    _show_unadjusted(whole)
 
 
-def show_assumptions(data: Dataset) -> None:
-    for assumption in data.notes:
+def _show_unadjusted(data: Dataset) -> None:
+    show_notes(data.reading_notes)
+    if data.covariates.size:
+        note("This page does not adjust for {covariates}.", covariates=data.covariates.columns)
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    for assumption in notes:
         note("{assumption}", assumption=assumption, kind="warning" if isinstance(assumption, Caution) else "note")

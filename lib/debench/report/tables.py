@@ -6,13 +6,14 @@ from html import escape
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 from pandas.api.types import is_bool, is_float, is_integer, is_numeric_dtype
 
 from debench.errors import DebenchError
 from debench.report import outputs
 
 # A spreadsheet would run such text as a formula. A lone sign, as for a strand, is harmless.
-_FORMULA = re.compile(r"^(?=\s*[=+@-].)", re.DOTALL)
+_FORMULA = re.compile(r"\s*[=+@-].", re.DOTALL)
 _LONGEST_NAME = 24
 
 
@@ -24,7 +25,7 @@ def _with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _defused(value: Any) -> Any:
-    return _FORMULA.sub("'", value) if isinstance(value, str) else value
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def to_tsv(frame: pd.DataFrame) -> str:
@@ -33,6 +34,9 @@ def to_tsv(frame: pd.DataFrame) -> str:
     for position, dtype in enumerate(frame.dtypes):
         if not is_numeric_dtype(dtype):
             frame.isetitem(position, frame.iloc[:, position].map(_defused))
+        elif dtype == "float64":  # the same shortest digits as pandas writes, several times sooner
+            digits = pa.array(frame.iloc[:, position], from_pandas=True).cast(pa.string())
+            frame.isetitem(position, digits.to_numpy(zero_copy_only=False))
     return frame.rename(columns=_defused).to_csv(sep="\t", index=False, lineterminator="\n")
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from debench.data.readers.design import choose_groups, ignored_design, looks_like_design
 from debench.data.readers.gdc import is_gdc_sheet, one_count_file_a_sample
+from debench.data.readers.groups import choose_groups
 from debench.data.readers.headings import (
     DESCRIPTIVE_KEYS,
     FILE_KEYS,
@@ -18,6 +18,7 @@ from debench.data.readers.headings import (
     PLAIN_GROUP_KEYS,
     SAMPLE_KEYS,
     SHEET_KEYS,
+    design_role,
 )
 from debench.data.readers.labels import in_order, is_row_numbers, unnamed_groups
 from debench.data.readers.limits import check_size
@@ -130,7 +131,6 @@ def read_sheet(
     if groups is None and baseline is None and getattr(given[heading].dtype, "ordered", False):
         first = next(name for name in map(tidy, in_order(given[heading])) if name in set(chosen))
     facts = facts.loc[is_first, is_steady].loc[chosen.index].drop(columns=[heading, names.name], errors="ignore")
-    notes.extend(ignored_design(facts, chosen))
     # A sheet that names each sample's file overrules what the files happen to be called.
     aliases = list(dict.fromkeys([*(file for file in files if file in naming), *naming, *biosamples]))
     is_numbered = isinstance(samples, pd.Series | pd.DataFrame) and is_row_numbers(samples.index) and not naming[0]
@@ -181,7 +181,7 @@ def _group_column(facts: pd.DataFrame, wanted: str | None, notes: list[str]) -> 
     candidates = (
         find_columns(facts.columns, PLAIN_GROUP_KEYS)[:1]
         or find_columns(grouping, GROUP_KEYS)
-        or [heading for heading in grouping if not looks_like_design(heading)]
+        or [heading for heading in grouping if not design_role(heading)]
     )
     if len(candidates) != 1:
         raise DebenchError(

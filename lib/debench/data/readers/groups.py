@@ -1,17 +1,13 @@
-"""Choose the two groups to compare, and notice what else a sample sheet says of the design."""
+"""Choose the two groups to compare."""
 
-import re
 from collections.abc import Sequence
 
 import pandas as pd
 
-from debench.data.dataset import Caution
-from debench.data.readers.names import column_key, listing, tidy
+from debench.data.readers.names import listing, tidy
 from debench.errors import DebenchError, unknown_name
 
 MIN_REPLICATES = 2
-_PAIRING = re.compile("pair|patient|donor|subject|individual|caseid|cellline|animal|mouse|litter|block")
-_BATCH = re.compile("batch|lane|plate|flowcell|date|^run|^rep(licate)?$|site|operator|cent(er|re)")
 
 
 def choose_groups(
@@ -47,34 +43,6 @@ def choose_groups(
             f"Each group needs at least {MIN_REPLICATES} samples, or its variability cannot be estimated."
         )
     return chosen, pair[0] if baseline is None else _find_group(baseline, pair)
-
-
-def looks_like_design(heading: str) -> bool:
-    return any(pattern.search(column_key(heading)) for pattern in (_PAIRING, _BATCH))
-
-
-def ignored_design(facts: pd.DataFrame, groups: pd.Series) -> list[str]:
-    """A warning for each column that sorts the samples in another way than the groups do."""
-    warnings: list[str] = []
-    for heading, levels in facts.items():
-        if not 1 < levels.nunique() < len(levels):
-            continue
-        table = pd.crosstab(levels.to_numpy(), groups.to_numpy())
-        follows_groups = ((table > 0).sum(axis=1) == 1).all()
-        if follows_groups and _BATCH.search(column_key(heading)):
-            kind = "a batch that goes with the groups, so its effect cannot be told from theirs"
-        elif follows_groups and _PAIRING.search(column_key(heading)):
-            kind = "a source that several samples of a group share, so they may not be independent"
-        elif follows_groups:
-            continue
-        elif _PAIRING.search(column_key(heading)) or (table == 1).all(axis=None):
-            kind = "pairing"
-        else:
-            kind = "a batch or covariate"
-        warnings.append(
-            Caution(f"The column {heading} looks like {kind}. The analysis ignores it, and compares two groups.")
-        )
-    return warnings
 
 
 def _one_spelling(labels: pd.Series, notes: list[str]) -> pd.Series:
