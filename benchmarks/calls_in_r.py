@@ -1,4 +1,4 @@
-"""Write tests/study/calls_in_r.tsv: the true and false calls that the R packages make on some of the record's tables.
+"""Write tests/study/calls_in_r.tsv: the true and false calls that the R packages make on airway and on recorded tables.
 
 It needs R and the real datasets. From the root of the repository: python -m benchmarks.calls_in_r
 """
@@ -28,7 +28,7 @@ SWEEPS = [
 def count_calls(
     pipeline: str, counts: pd.DataFrame, in_other: Any, is_true: Any, is_false: Any, min_lfc: float = 0
 ) -> Row:
-    answer = answer_of_r(pipeline, (counts, pd.Series(np.where(in_other, "b", "a"), counts.columns)))
+    answer = answer_of_r(pipeline, (counts, pd.DataFrame({"group": np.where(in_other, "b", "a")}, counts.columns)))
     called = (answer.q <= 0.05) & (answer.lfc.abs() >= min_lfc)
     return {"pipeline": pipeline, "true": (called & is_true).sum(), "false": (called & is_false).sum()}
 
@@ -56,6 +56,13 @@ def against_taqman() -> Iterator[Row]:
         yield {"page": "maqc/abrf", **count_calls(name, counts, data.groups == data.other, change > 2, change < 0.2)}
 
 
+def on_airway() -> Row:
+    """The truth is unknown, so all calls count as true."""
+    data = debench.load("airway")
+    answer = answer_of_r("limma_voom_filtered", (data.counts, data.groups.to_frame().join(data.covariates)))
+    return {"page": "airway", "pipeline": "limma_voom_filtered", "true": (answer.q <= 0.05).sum(), "false": 0}
+
+
 if __name__ == "__main__":
-    rows = [*(row for sweep in SWEEPS for row in on_simulated_tables(*sweep)), *against_taqman()]
+    rows = [*(row for sweep in SWEEPS for row in on_simulated_tables(*sweep)), *against_taqman(), on_airway()]
     pd.DataFrame(rows).to_csv("tests/study/calls_in_r.tsv", sep="\t", index=False, float_format="%g")

@@ -37,7 +37,7 @@ def _commands(folder: Path) -> Iterator[Measure]:
     yield "import debench (s)", _wall_seconds(sys.executable, "-c", "import debench")
     yield "debench --help (s)", _wall_seconds(COMMAND, "--help")
     airway = debench.load("airway")
-    write_table((airway.counts, airway.groups), folder)
+    write_table((airway.counts, airway.groups.to_frame()), folder)
     files = [str(folder / "counts.tsv.gz"), "--samples", str(folder / "groups.tsv")]
     for name in ("limma_voom", "deseq2", "edger_robust", "quasiseq"):
         options = ["--pipeline", name, "--out", str(folder / f"{name}.tsv")]

@@ -13,11 +13,11 @@ from benchmarks.tables import Table
 
 
 def _design(table: Table) -> np.ndarray:
-    return np.column_stack([np.ones(len(table[1])), table[1] == "b"])
+    return np.column_stack([np.ones(len(table[1])), table[1]["group"] == "b"])
 
 
 def _normalized(table: Table) -> Any:
-    return edger.calc_norm_factors(edger.make_dgelist(table[0].to_numpy(float), group=table[1].to_numpy()))
+    return edger.calc_norm_factors(edger.make_dgelist(table[0].to_numpy(float), group=table[1]["group"].to_numpy()))
 
 
 def _exact(table: Table) -> Any:
@@ -42,7 +42,7 @@ def _quasi_likelihood(table: Table) -> Any:
 
 
 def _deseq2(table: Table) -> Any:
-    data = DeseqDataSet(counts=table[0].T, metadata=table[1].to_frame(), design="~group", n_cpus=1, quiet=True)
+    data = DeseqDataSet(counts=table[0].T, metadata=table[1], design="~group", n_cpus=1, quiet=True)
     data.deseq2()
     return DeseqStats(data, contrast=["group", "b", "a"], independent_filter=False, n_cpus=1, quiet=True).summary()
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-import debench
 from benchmarks.tables import draw_table, first_genes
-from benchmarks.timing import time_debench
+from benchmarks.timing import run_debench, time_debench
 from debench.methods import ASSEFA_TOOLS
 
 BASE, MORE_GENES, MORE_SAMPLES, LARGEST = (6_000, 10), (60_000, 10), (6_000, 100), (60_000, 250)
@@ -19,7 +18,7 @@ PIPELINES = (*ASSEFA_TOOLS, "edger_ql_v4", "wilcoxon", "noiseq", "uq_pgq2+exact"
 def _measure(pipeline: str, size: tuple[int, int], seed: int) -> tuple[float, float, float]:
     """Seconds, the memory that the call adds, and the whole process's peak, in MB. Linux only."""
     table = draw_table(*size, seed)
-    debench.compare(*first_genes(table, 300), pipeline)
+    run_debench(pipeline, first_genes(table, 300))
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = _status("VmRSS")
     seconds = time_debench(pipeline, table)

@@ -28,13 +28,18 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return min(times)
 
 
+def run_debench(pipeline: str, table: Table) -> pd.DataFrame:
+    counts, sheet = table
+    return debench.compare(counts, sheet["group"], pipeline, covariates=sheet.drop(columns="group"))
+
+
 def time_debench(pipeline: str, table: Table) -> float:
-    return cpu_seconds(lambda: debench.compare(*table, pipeline))
+    return cpu_seconds(lambda: run_debench(pipeline, table))
 
 
 def time_together(pipelines: Sequence[str], table: Table) -> float:
     """As a sweep runs them: on one table, sharing what they have in common."""
-    counts, groups = table
+    counts, groups = table[0], table[1]["group"]
 
     def run_all() -> None:
         comparison = Comparison(counts, groups != groups.iloc[0])

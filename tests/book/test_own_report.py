@@ -59,7 +59,7 @@ def test_three_against_three_gets_borrowed_and_cautious_advice(report):
     assert "Your samples are too few to test methods on" in front
     assert re.search("The nearest recorded source is (nutlin|yeast|gtex|zhang)", front)
     assert not re.search(r"Use (edgeR|limma|DESeq|SAM|Poisson|Quasi|Wilcoxon)", front)
-    assert "The column donor looks like pairing. The analysis ignores it" in front
+    assert "The comparison is adjusted for donor" in front
     assert not (report / "html/simulation.html").exists()
 
 

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 import debench
 from debench.cli import main
+from debench.settings import project_path
 
 
 @pytest.fixture
@@ -63,6 +65,29 @@ def test_run_refuses_before_any_work(tmp_path, capsys, arguments, cause):
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("edited", ["genes.tsv", "genes.tsv.json"])
+def test_compare_never_replaces_what_the_user_has_edited(compare, tmp_path, capsys, edited):
+    assert main(compare) == 0
+    (tmp_path / edited).write_text(text := (tmp_path / edited).read_text().replace("0", "1", 1))
+    assert main(compare) == 1
+    assert f"{edited} was not written by debench, or was edited" in capsys.readouterr().err
+    assert (tmp_path / edited).read_text() == text
+
+
+def test_airway_by_default_gives_the_paired_list_of_r_with_its_record(tmp_path, capsys):
+    """`python -m benchmarks.calls_in_r` counts R's calls."""
+    in_r = pd.read_csv(project_path("tests/study/calls_in_r.tsv"), sep="\t", index_col="page")
+    assert main(["compare", "airway", "--out", str(tmp_path / "genes.tsv")]) == 0
+    genes = pd.read_csv(tmp_path / "genes.tsv", sep="\t", index_col="gene")
+    assert (genes.q <= 0.05).sum() == in_r.true["airway"]
+    assert genes.set_index("symbol").lfc_low["FKBP5"] > 3
+    record = json.loads((tmp_path / "genes.tsv.json").read_text())
+    assert (record["model"], record["method"]) == ("~ cell_line + group", "limma_voom_filtered")
+    said, lncrnas = capsys.readouterr().err, genes.note[genes.biotype == "lncRNA"]
+    assert said.count("adjusted for cell_line") == 1
+    assert f"{(lncrnas == 'low count').sum():,} of {len(lncrnas):,} lncRNA" in said
 
 
 def test_help_imports_nothing_heavy():

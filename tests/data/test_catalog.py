@@ -20,6 +20,7 @@ def test_dataset_is_what_the_catalog_says(name):
     assert list(data.group_sizes.items()) == list(entry.group_sizes.items())
     assert data.checksum == entry.checksum
     assert {biotype: (data.genes["biotype"] == biotype).sum() for biotype in entry.biotypes} == entry.biotypes
+    assert list(data.sheet) == entry.covariates
 
 
 @needs_mirror

@@ -213,7 +213,7 @@ def test_gdc_download_with_its_sample_sheet(inputs, tmp_path, plain, type_column
     data = load(tmp_path / "gdc", samples=tmp_path / "gdc_sample_sheet.tsv")
     assert data.counts.to_numpy().tolist() == plain.to_numpy().tolist()
     assert data.groups["TCGA-AA-1-Tumor"] == "Tumor"
-    assert "Case ID looks like pairing" in " ".join(data.notes)
+    assert "adjusted for Case ID" in " ".join(data.notes)
     assert "several files of TCGA-AA-2-Tumor" in " ".join(data.notes)
 
 

@@ -85,22 +85,6 @@ def test_case_alone_may_tell_two_groups_apart(plain):
 
 
 @pytest.mark.parametrize(
-    ("column", "levels", "warning"),
-    [
-        ("who", "xyzxyz", "looks like pairing"),
-        ("batch", "112122", "looks like a batch or covariate"),
-        ("batch", "111222", "cannot be told from theirs"),
-        ("donor", "112344", "may not be independent"),
-        ("dose", "000555", None),
-        ("batch", "111111", None),
-    ],
-)
-def test_pairing_and_batch_are_noticed(plain, groups, column, levels, warning):
-    notes = load(plain, samples=groups.to_frame().assign(**{column: list(levels)})).notes
-    assert (warning in notes[0] and "The analysis ignores it" in notes[0]) if warning else notes == []
-
-
-@pytest.mark.parametrize(
     ("rows", "message"),
     [
         ("S1,a\nS2,a\nS3,b\nS4,\nS10,b", "no group for S4"),

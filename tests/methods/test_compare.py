@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 import debench
-from debench import DebenchError
+from debench import DebenchError, DebenchWarning
+from debench.methods.compare import _say_once
+from debench.settings import VERSION
 
 
 @pytest.mark.parametrize("labels", [(0, 1), (1, 0), ("01", "02"), ("01", "1"), (True, False), ("NA", "nan")])
@@ -79,3 +81,59 @@ def test_bad_input_names_its_cause(spoil, cause, draw):
 def test_an_unknown_baseline_lists_the_groups(draw):
     with pytest.raises(DebenchError, match="control, treated"):
         debench.compare(*draw(), baseline="placebo")
+
+
+def test_a_series_is_joined_by_name_or_refused(draw):
+    counts, groups = draw()
+    sheet = groups.rename_axis("sample").reset_index(name="group").sample(frac=1, random_state=0)
+    by_name = debench.compare(counts, sheet.set_index("sample").group, baseline="control")
+    pd.testing.assert_frame_equal(by_name, debench.compare(counts, groups))
+    for unnamed in (sheet.group, sheet.reset_index().group):
+        with pytest.raises(DebenchError, match="indexed by row numbers"):
+            debench.compare(counts, unnamed)
+
+
+def test_an_ordered_categorical_sets_the_baseline(draw):
+    counts, groups = draw()
+    ordered = groups.astype(pd.CategoricalDtype(["treated", "control"], ordered=True))
+    assert debench.compare(counts, ordered).attrs["baseline"] == "treated"
+
+
+def test_summary_rows_take_no_part_and_repeated_ids_are_refused(draw):
+    counts, groups = draw()
+    tallies = pd.DataFrame([np.arange(1, 9) * 10**6], ["__no_feature"], counts.columns)
+    with pytest.warns(DebenchWarning, match="__no_feature"):
+        result = debench.compare(pd.concat([counts, tallies]), groups)
+    pd.testing.assert_frame_equal(result.iloc[:-1], debench.compare(counts, groups))
+    assert result.note.iloc[-1] == "not a gene"
+    with pytest.raises(DebenchError, match="repeated: g0"):
+        debench.compare(counts.rename(index={"g1": "g0"}), groups)
+
+
+def test_the_default_filters_and_then_analyses_as_if_those_genes_had_never_been_there(draw):
+    counts, groups = draw()
+    result = debench.compare(counts, groups)
+    kept = result.note != "low count"
+    assert 300 < kept.sum() < 390
+    assert result.q[~kept].isna().all()
+    pd.testing.assert_frame_equal(result[kept], debench.compare(counts[kept], groups, "limma_voom"))
+    with pytest.raises(DebenchError, match="low-count filter leaves 0 genes"):
+        debench.compare(counts.clip(upper=3), groups)
+
+
+def test_a_dataset_brings_everything_and_each_remark_is_printed_once(capsys):
+    _say_once.cache_clear()
+    data = debench.load("airway").select(genes=slice("ENSG00000000003", "ENSG00000100004"))
+    for _ in range(2):
+        result = debench.compare(data, "deseq2")
+        debench.compare(data.counts, data.groups)
+    remarks = capsys.readouterr().err.splitlines()
+    assert [line[:28] for line in remarks] == [
+        "deseq2 is the setting of Ass",
+        "The comparison is adjusted f",
+        "This comparison is not adjus",
+    ]
+    expected = debench.compare(data.counts, data.groups, "deseq2", covariates=data.covariates)
+    pd.testing.assert_frame_equal(result, expected.join(data.genes[["symbol", "biotype"]]))
+    recorded = [result.attrs[name] for name in ("baseline", "model", "method", "version")]
+    assert recorded == ["control", "~ cell_line + group", "deseq2", VERSION]

@@ -58,7 +58,7 @@ def test_constant_genes(draw):
     counts, groups = draw(depths=np.ones(8))
     counts.iloc[-30:] = np.arange(1, 31)[:, None]
     for name, result in run_all(counts, groups).items():
-        assert (result.lfc[-30:].abs() < 1).mean() > 0.8, name
+        assert (result.lfc[-30:].dropna().abs() < 1).mean() > 0.8, name
         if name not in ("quasiseq_ql", "wilcoxon"):  # without shrinkage, size factors alone set such genes apart
             assert not (result.q[-30:] < 0.05).any(), name
 

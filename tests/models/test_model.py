@@ -1,9 +1,12 @@
 """Each model against dense textbook formulas, one gene at a time."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
+from debench.data.covariates import design_matrix
+from debench.models.design import model_for
 from debench.models.one_way import OneWay
 from debench.stats.ascent import climb
 
@@ -13,7 +16,20 @@ IN_OTHER = np.arange(SAMPLES) >= 5
 SIZES = RNG.lognormal(0, 1, SAMPLES)
 COUNTS = 1.0 + RNG.poisson(RNG.lognormal(2, 2, GENES) * SIZES[:, None] * RNG.gamma(2, 0.5, (SAMPLES, GENES)))
 WEIGHTS = RNG.uniform(0.1, 2, COUNTS.shape)
-MODELS = {"two groups": OneWay.of_groups(IN_OTHER)}
+COVARIATES = {
+    "pairs and singles": {"pair": list("abcdeabcdefg")},
+    "batches": {"batch": list("aabbcabbcccc")},
+    "two factors and a slope": {
+        "batch": list("aabbcabbcccc"),
+        "sex": list("fmfmfmmffmfm"),
+        "age": RNG.normal(5, 2, 12),
+    },
+    "a slope": {"age": RNG.normal(5, 2, 12)},
+    "a batch within one group": {"batch": list("aaaaaaaabbbb")},
+}
+MODELS = {"two groups": OneWay.of_groups(IN_OTHER)} | {
+    name: model_for(*design_matrix(pd.DataFrame(columns), IN_OTHER)) for name, columns in COVARIATES.items()
+}
 
 
 @pytest.fixture(params=MODELS)

@@ -96,7 +96,7 @@ def test_the_shipped_record_is_of_todays_grids_data_and_pipelines(page):
 def test_the_shipped_record_has_the_calls_that_r_makes_on_the_same_tables():
     """benchmarks/calls_in_r.py writes the file."""
     in_r = pd.read_csv(Path(__file__).with_name("calls_in_r.tsv"), sep="\t")
-    for page, theirs in in_r.groupby("page"):
+    for page, theirs in in_r.query("page != 'airway'").groupby("page"):
         if page.startswith("maqc"):
             ours = record.recorded_table(page, "scores").rename(columns={"tp": "true", "fp": "false"})
         else:

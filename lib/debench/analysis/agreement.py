@@ -11,14 +11,16 @@ from debench.settings import project_path
 
 RESAMPLING = ("samseq", "noiseq")
 """The pipelines whose results depend on random numbers that are not R's."""
+_COMPARED = ("lfc", "lfc_se", "stat", "p", "q")
 
 
 class ReferenceCase:
-    """A count table, its groups, and a file of R's answers for each pipeline."""
+    """A count table, its groups and covariates, and a file of R's answers for each pipeline."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.name = folder, folder.name
-        self.counts, self.groups = self._read("counts.tsv.gz"), self._read("groups.tsv").group
+        self.counts, self.covariates = self._read("counts.tsv.gz"), self._read("groups.tsv")
+        self.groups = self.covariates.pop("group")
         answered = (path.name.removesuffix(".tsv.gz") for path in sorted(folder.glob("*.tsv.gz")))
         self.pipelines = [name for name in answered if name not in ("counts", "factors")]
 
@@ -26,10 +28,10 @@ class ReferenceCase:
         return pd.read_csv(self.folder / file, sep="\t", index_col=0, keep_default_na=False, na_values=["NA", "NaN"])
 
     def side_by_side(self, pipeline: str, seed: int = 0) -> pd.DataFrame:
-        """`compare`'s table, with R's values in `lfc_r`, `stat_r`, `p_r` and `q_r`."""
+        """`compare`'s table, with R's values in `lfc_r`, `lfc_se_r`, `stat_r`, `p_r` and `q_r`."""
         theirs = self._read(f"{pipeline}.tsv.gz").rename(columns={"posterior": "stat"})
-        theirs = theirs.reindex(columns=["lfc", "stat", "p", "q"]).add_suffix("_r")
-        return compare(self.counts, self.groups, pipeline, seed=seed).join(theirs)
+        theirs = theirs.reindex(columns=list(_COMPARED)).add_suffix("_r")
+        return compare(self.counts, self.groups, pipeline, covariates=self.covariates, seed=seed).join(theirs)
 
     def size_factor_errors(self) -> pd.Series:
         """For each normalizer, the widest disagreement in the log ratio of two samples' factors."""
@@ -39,20 +41,19 @@ class ReferenceCase:
         )
 
 
-def reference_cases() -> list[ReferenceCase]:
-    return [
-        ReferenceCase(path.parent) for path in sorted(project_path("tests/fixtures/reference").glob("*/groups.tsv"))
-    ]
+def reference_cases() -> dict[str, ReferenceCase]:
+    sheets = sorted(project_path("tests/fixtures/reference").glob("*/groups.tsv"))
+    return {sheet.parent.name: ReferenceCase(sheet.parent) for sheet in sheets}
 
 
 def gene_errors(both: pd.DataFrame) -> pd.DataFrame:
-    """Each gene's error in ``lfc``, ``stat``, and log10 of ``p`` and ``q``, from `ReferenceCase.side_by_side`.
+    """Each gene's error in ``lfc``, ``lfc_se``, ``stat``, and log10 of ``p`` and ``q``, from `side_by_side`.
 
     Errors are relative above 1. They are missing where R has no value, and infinite where only R has one.
     """
     both = both.assign(**np.log10(both[["p", "p_r", "q", "q_r"]].clip(lower=1e-200)))
     errors = {}
-    for name in ("lfc", "stat", "p", "q"):
+    for name in _COMPARED:
         ours, theirs = both[name], both[f"{name}_r"]
         error = ((ours - theirs).abs() / theirs.abs().clip(lower=1)).mask(ours == theirs, 0)
         errors[name] = error.fillna(np.inf).where(theirs.notna())

@@ -85,7 +85,7 @@ def _detect(sheet: pd.DataFrame, groups: pd.Series) -> Adjustment:
                 design_matrix(covariates.assign(**{name: column}), in_other.to_numpy())
                 covariates[name] = column
             except DebenchError as error:
-                notes.append(Caution(f"The column {name} looks like {role}, and is left out. {error}"))
+                notes.append(Caution(f"The column {name} is left out. {error}"))
     if unused:
         notes.append(f"The comparison is not adjusted for {listing(unused)}. To add such a column, use {_CHOOSE}.")
     return Adjustment(covariates, notes)

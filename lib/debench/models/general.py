@@ -9,8 +9,6 @@ from debench.models.normal_equations import common_log_rate, descend, solve
 from debench.stats.arrays import Floats, Integers, Mask, take_genes
 from debench.stats.negative_binomial import LEAST_MEAN, likelihood, per_gene
 
-_LOG_2 = np.log(2)
-
 
 class General(Model):
     """The first `n_levels` columns of the matrix indicate the levels of one factor, and the intercept follows them.
@@ -48,22 +46,18 @@ class General(Model):
         start = self.to_coefficients @ self.least_squares(np.log(counts / sizes[:, None] + 0.1)).fitted
         coefficients, rule = start.copy(), (1e-8, RIDGE, LEAST_MEAN, DIVERGED)
         failed = descend(self._design, counts, sizes, dispersion, weights, coefficients, *rule)
-        stalled = np.zeros(len(failed), bool)
-        if failed.any():  # DESeq2 then searches for the posterior mode without the floor
-            some, last = (take_genes(counts, failed), sizes, dispersion[failed]), take_genes(coefficients, failed)
-            last = np.where((np.abs(last) < DIVERGED * _LOG_2).all(axis=0), last, start[:, failed] * _LOG_2)
-            stalled[failed] = self._first_step_overflows(*some, last)
-            mode = self._maximize(*some, take_genes(weights, failed), tolerance=1e-9, ridge=RIDGE)
-            coefficients[:, failed] = np.where(stalled[failed], last, mode)
-        return Fit(self, counts, sizes, dispersion, None, self._rates(coefficients), stalled)
+        last, stalled = coefficients.copy(), np.zeros(len(failed), bool)
+        some = take_genes(counts, failed), sizes, dispersion[failed], take_genes(weights, failed)
+        coefficients[:, failed] = self._maximize(*some, tolerance=1e-9, ridge=RIDGE)
+        # DESeq2 searches for that mode too. It can end elsewhere along a slope, or if a group has hardly a read.
+        has_slope = not np.isin(self._dense, (0, 1)).all()
+        for g in np.flatnonzero(failed & (has_slope | (np.abs(coefficients[-1]) > 5))):
+            from debench.models.bounded_search import search_as_deseq2  # SciPy's optimizers are slow to import
 
-    def _first_step_overflows(self, counts: Floats, sizes: Floats, dispersion: Floats, coefficients: Floats) -> Mask:
-        """DESeq2's search opens with a whole gradient step in log2 units. Along a slope such as age, that can leave the
-        range of floating point, and the search then ends where it began."""
-        design, means = self.matrix[self.rows], self._rates(coefficients)[self.rows] * sizes[:, None]
-        score = design.T @ ((counts - means) / (1 + dispersion * means))
-        log2_rates = design @ np.clip(coefficients / _LOG_2 + score * _LOG_2, -DIVERGED, DIVERGED)
-        return ((log2_rates >= 1024) | ((log2_rates < -1074) & (counts > 0))).any(axis=0)
+            origin = last[:, g] if np.abs(last[:, g]).max() < DIVERGED * np.log(2) else start[:, g] * np.log(2)
+            gene = self.matrix[self.rows], counts[:, g], sizes, dispersion[g]
+            coefficients[:, g], stalled[g] = search_as_deseq2(*gene, origin, coefficients[:, g])
+        return Fit(self, counts, sizes, dispersion, None, self._rates(coefficients), stalled)
 
     def cox_reid(
         self,

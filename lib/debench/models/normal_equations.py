@@ -139,12 +139,13 @@ def _evaluate(
 ) -> None:
     """The negative log-likelihood at the trial coefficients, and the equations for a scoring step from there.
 
-    Like edgeR's, this loss stops rising below a mean of 1e-8, and becomes the gamma's at huge means. That decides which
-    wild steps are refused, and so where a gene with zero fits stops.
+    Like edgeR's, this loss stops rising below a mean of 1e-8, is the gamma's at huge means, and a series at tiny
+    dispersions. That decides which steps are refused, and so where a gene without a clear maximum stops.
     """
     levels, dense, members, edges = design
     log_rate, rate, information, score, shape = work[0], work[1], work[2], work[3], work[4]
     phi, loss = state[_DISPERSION], state[_NEW_LOSS]
+    near_poisson = 0.0 if least_mean else 1e-4
     system.fill(0.0)
     for g in range(width):
         loss[g], shape[g] = 0.0, 1.0 / phi[g]
@@ -159,7 +160,9 @@ def _evaluate(
                 y, w = counts[j, g], weights[sample, g]
                 mean, floored = max(rate[g] * size, least_mean), max(log_rate[g], log_floor)
                 damped = w / (1.0 + phi[g] * mean)
-                loss[g] += w * ((y + shape[g]) * log1p(phi[g] * mean) - y * min(max(floored, log_tiny), 200.0))
+                exact = (y + shape[g]) * log1p(phi[g] * mean)
+                series = mean - 0.5 * (y - mean) ** 2 * (phi[g] if phi[g] > 1e-13 else 0.0) * (1.0 - phi[g] * y)
+                loss[g] += w * ((series if phi[g] < near_poisson else exact) - y * min(max(floored, log_tiny), 200.0))
                 information[g] += damped * mean
                 score[g] += damped * (y - mean + mean * (floored - log_rate[g]))
                 huge += phi[g] * mean > 1e6

@@ -146,7 +146,7 @@ def _loess_vertices(x: Floats) -> list[float]:
 
     def splits(cell: Floats) -> list[float]:
         half = (len(cell) + 1) // 2
-        return [] if len(cell) <= 8 else [*splits(cell[:half]), cell[half - 1 : half + 1].mean(), *splits(cell[half:])]
+        return [] if len(cell) <= 8 else [*splits(cell[:half]), cell[half - 1], *splits(cell[half:])]
 
     return [x[0] - 0.005 * np.ptp(x), *splits(x), x[-1] + 0.005 * np.ptp(x)]
 
