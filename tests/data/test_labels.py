@@ -24,15 +24,15 @@ def test_series_of_row_numbers_is_refused(inputs, plain, groups, rows):
 @pytest.mark.parametrize("columns", [[3, 0, 5, 1, 4, 2], list("305142")])
 def test_numbers_that_are_the_names_of_the_columns_join_by_name(plain, columns):
     column, expected = pd.Series(list("aaabbb")), list("bababa")
-    assert label_samples(column, pd.Index(columns))[0].tolist() == expected
+    assert label_samples(column, pd.Index(columns))[0] == expected
     assert load(plain.set_axis(columns, axis=1), samples=column).groups[list("305142")].tolist() == expected
 
 
 def test_series_goes_by_name_and_the_rest_by_position(plain, groups):
     labels, names = label_samples(groups[::-1], plain.columns)
-    assert (labels.to_dict(), names) == (groups.to_dict(), ["treated", "control"])
+    assert (labels, names) == (groups.tolist(), ["treated", "control"])
     for unnamed in (groups.tolist(), groups.to_numpy(), pd.Categorical(groups)):
-        assert label_samples(unnamed, plain.columns[::-1])[0]["S11"] == "control"
+        assert label_samples(unnamed, plain.columns[::-1])[0][0] == "control"
 
 
 def test_first_category_of_an_ordered_categorical_is_the_baseline(plain, groups):

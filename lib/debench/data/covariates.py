@@ -20,13 +20,12 @@ def is_slope(column: pd.Series) -> bool:
     return is_numeric_dtype(column) and not is_bool_dtype(column)
 
 
-def covariates_by_sample(covariates: Any, samples: pd.Index, notes: list[str]) -> pd.DataFrame:
+def covariates_by_sample(covariates: Any, samples: pd.Index, notes: list[str]) -> pd.DataFrame | None:
     """Covariates that are given in Python, joined to the samples by name."""
     if not isinstance(covariates, pd.DataFrame | pd.Series | None):
         raise DebenchError("covariates must be a DataFrame with a row for each sample, such as data.covariates.")
-    table = pd.DataFrame(covariates)
-    if table.columns.empty:
-        return pd.DataFrame(index=samples)
+    if covariates is None or (table := pd.DataFrame(covariates)).columns.empty:
+        return None
     table = table.set_axis(table.index.map(str))
     if not (table.index.is_unique and table.columns.is_unique):
         raise DebenchError("The covariates name a sample or a column twice.")

@@ -95,7 +95,7 @@ def tabulate(
     labels, names = label_samples(groups, counts.columns, baseline)
     covariates = covariates_by_sample(covariates, counts.columns, remarks)
     tested = _without_summary_rows(counts, remarks)
-    comparison = Comparison(tested, labels == names[1], seed, tested.index, counts.columns, names, covariates)
+    comparison = Comparison(tested, np.equal(labels, names[1]), seed, tested.index, counts.columns, names, covariates)
     remarks += _copies(comparison)
 
     result = pipeline.run(comparison)
@@ -110,8 +110,8 @@ def tabulate(
     genes.attrs = {
         "baseline": names[0],
         "other": names[1],
-        "group_sizes": {name: int((labels == name).sum()) for name in names},
-        "model": f"~ {' + '.join([*map(str, covariates), 'group'])}",
+        "group_sizes": {name: labels.count(name) for name in names},
+        "model": f"~ {' + '.join([*map(str, () if covariates is None else covariates), 'group'])}",
         "method": pipeline.name,
         "seed": int(seed),
         "version": VERSION,

@@ -6,7 +6,7 @@ from debench.errors import DebenchError
 from debench.methods.comparison import Normalized
 from debench.methods.result import Result
 from debench.normalize.scaling import goodness_of_fit_depth
-from debench.stats.arrays import Floats, by_gene, median, sorted_quantile
+from debench.stats.arrays import Floats, by_gene, median, sorted_quantile, stable_order
 from debench.stats.compiled import kernel
 from debench.stats.permutation import permuted_labels
 from debench.stats.resampling import MOST_SAMPLES, mean_resampled_ranks
@@ -27,8 +27,10 @@ def resampled_rank_test(table: Normalized) -> Result:
     labels = np.vstack([table.in_other_group, permuted_labels(table.in_other_group, _PERMUTATIONS, table.seed)])
     # Scores are whole multiples of half a rank over the resamplings. Rounding to those keeps ties exact.
     scores = labels @ ranks
-    scores = np.rint(scores * (2 * _RESAMPLINGS), out=scores)
-    return Result.without_p(np.log2(other / baseline), scores[0] / (2 * _RESAMPLINGS), sam_q(scores[0], scores[1:]))
+    scores = np.rint(scores * (2 * _RESAMPLINGS), out=scores).astype(np.int32)
+    return Result.without_p(
+        np.log2(other / baseline), scores[0] / (2 * _RESAMPLINGS), sam_q(scores[0].astype(float), scores[1:])
+    )
 
 
 def sam_q(observed: Floats, permuted: Floats) -> Floats:
@@ -38,7 +40,7 @@ def sam_q(observed: Floats, permuted: Floats) -> Floats:
     by more than it. Its FDR is the null share times the median number of permuted scores beyond those two cuts, over
     the number called.
     """
-    order = np.argsort(observed, kind="stable")
+    order = stable_order(observed)
     scores = observed[order]
     permuted.sort()
     expected, pooled = permuted.mean(axis=0), np.sort(permuted, axis=None)

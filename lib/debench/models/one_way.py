@@ -10,6 +10,8 @@ from debench.stats.arrays import Floats, Integers, Mask, take_genes
 from debench.stats.compiled import BLOCK, exp, kernel, log
 from debench.stats.negative_binomial import LEAST_MEAN, fit_rates, one_way_cox_reid, per_gene, pooled_one_way_cox_reid
 
+_CACHED_CELLS = 2**15  # so many counts and weights stay in the processor's cache while every dispersion is tried
+
 
 class OneWay(Model):
     """A design with as many coefficients as distinct rows, such as two groups."""
@@ -63,12 +65,22 @@ class OneWay(Model):
         *,
         skip_zero_fits: bool = False,  # a group of zeros adds nothing here in any case
     ) -> Floats:
-        return np.array(
-            [one_way_cox_reid(counts, sizes, self.rows, *per_gene(counts, d, weights)) for d in dispersions]
-        )
+        grid = np.array([np.zeros(counts.shape[1]) + dispersion for dispersion in dispersions])
+        width = BLOCK * max(_CACHED_CELLS // (BLOCK * len(counts)), 1)
+        for start in range(0, counts.shape[1], width):
+            part = np.s_[:, start : start + width]
+            table = self._table(counts[part], sizes, None if weights is None else weights[part])
+            for row in grid[part]:
+                row[:] = one_way_cox_reid(*table, row)
+        return grid
 
     def pooled_cox_reid(self, counts: Floats, sizes: Floats, weights: Floats | None) -> Callable[[float], float]:
-        return partial(pooled_one_way_cox_reid, counts, sizes, self.rows, per_gene(counts, 0, weights)[1])
+        return partial(pooled_one_way_cox_reid, *self._table(counts, sizes, weights))
+
+    def _table(self, counts: Floats, sizes: Floats, weights: Floats | None) -> tuple[Floats | Integers, ...]:
+        """The arguments that stay the same from one dispersion to the next."""
+        weights, rates = per_gene(counts, 0, weights)[1], np.zeros((len(self.matrix), counts.shape[1]))
+        return np.ascontiguousarray(counts), sizes, self.rows, np.ascontiguousarray(weights), rates
 
     def _invert(self, information: Floats) -> Inverse:
         return Inverse(*_invert_diagonal(information, self.contrast))

@@ -37,6 +37,19 @@ def trimmed_mean(values: Floats, share: float) -> Floats:
     return np.sort(values)[..., cut : size - cut].mean(axis=-1)
 
 
+def stable_order(values: Floats) -> Integers:
+    """A stable `argsort`, from two vectorised sorts. `values` must not be missing.
+
+    >>> stable_order(np.array([2.0, 1.0, 2.0, 1.0]))
+    array([1, 3, 0, 2])
+    """
+    order = np.argsort(values)
+    ordered = values[order]
+    order[1:] += np.cumsum(ordered[1:] != ordered[:-1]) << 32
+    order.sort()
+    return order & (2**32 - 1)
+
+
 def by_gene(table: Floats) -> Floats:
     """A samples × genes table as genes × samples, contiguous, for sorting within genes."""
     return np.ascontiguousarray(table.T)

@@ -37,7 +37,8 @@ def _advance(state: Floats, climbing: Integers, proposals: Floats, heights: Floa
         g = climbing[i]
         is_first, gain = stride[g] == 0, heights[i] - height[g]
         tried[g] += not is_first
-        if is_first or gain >= 1e-4 * stride[g] * slope[g] ** 2:
+        # As a sum, so that at the very top the least gain rounds away, and the search ends.
+        if is_first or heights[i] >= height[g] + 1e-4 * stride[g] * slope[g] ** 2:
             position[g], height[g], slope[g] = proposals[i], heights[i], slopes[i]
             if is_first:
                 first_height[g], stride[g] = height[g], 1.0

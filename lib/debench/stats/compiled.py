@@ -50,16 +50,31 @@ _LOG_2 = float(np.log(2))
 
 
 @inlined
+def _artanh_twice(s: float) -> float:
+    """log((1 + s) / (1 - s)), for s within ±0.2."""
+    z = s * s
+    z2 = z * z
+    low = (2.0 + z * (2 / 3)) + z2 * (2 / 5 + z * (2 / 7))
+    high = (2 / 9 + z * (2 / 11)) + z2 * ((2 / 13 + z * (2 / 15)) + z2 * (2 / 17))
+    return s * (low + z2 * z2 * high)
+
+
+@inlined
 def _log(x: float, x_less_one: float) -> float:
     """With x = m 2^e and m near 1, log m = 2 artanh((m - 1) / (m + 1)), whose series falls fast."""
     exponent = (_bits_of(x) - _BITS_OF_ROOT_HALF) >> 52
     mantissa = _float_of(_bits_of(x) - (exponent << 52))
     s = (x_less_one if exponent == 0 else mantissa - 1.0) / (mantissa + 1.0)
-    z = s * s
-    z2 = z * z
-    low = (2.0 + z * (2 / 3)) + z2 * (2 / 5 + z * (2 / 7))
-    high = (2 / 9 + z * (2 / 11)) + z2 * ((2 / 13 + z * (2 / 15)) + z2 * (2 / 17))
-    return s * (low + z2 * z2 * high) + _LOG_2 * np.float64(np.int32(exponent))
+    return _artanh_twice(s) + _LOG_2 * np.float64(np.int32(exponent))
+
+
+@inlined
+def log_ratio(above: float, below: float, difference: float) -> float:
+    """log(above / below) of positive numbers, in one division. Their `difference` keeps a small result precise."""
+    exponent = (_bits_of(above) - _bits_of(below) + (1 << 51)) >> 52
+    scaled = _float_of(_bits_of(above) - (exponent << 52))
+    s = (difference if exponent == 0 else scaled - below) / (scaled + below)
+    return _artanh_twice(s) + _LOG_2 * np.float64(np.int32(exponent))
 
 
 @inlined
@@ -122,10 +137,27 @@ def log_rising(count: float, step: float) -> float:
 
 
 @inlined
-def digamma(x: float) -> float:
-    outer = x * (x + 5.0)
-    six_reciprocals = (2.0 * x + 5.0) * (outer * (3.0 * outer + 20.0) + 24.0) / _six_factors(x, 1.0)
-    inverse = 1.0 / (x + 6.0)
+def gamma_rest(x: float, product: float) -> tuple[float, float]:
+    """log Γ(x) - x log(x + 6) + x, up to a constant, for sums over samples that take no logarithm until the end.
+
+    Add up the first results, and pass the second to the next call, starting from 1. Half its log completes the sum.
+    """
+    shifted, factors = x + 6.0, _six_factors(x, 1.0)
+    inverse, cube = 1.0 / (shifted * factors), shifted * shifted * shifted
+    ratio, over_shifted = cube * cube * (shifted * inverse), factors * inverse
+    bits = _bits_of(product * (ratio * ratio * over_shifted))
+    exponent = (bits >> 52) - 1023
+    value = stirling_remainder(over_shifted) + 0.5 * _LOG_2 * np.float64(np.int32(exponent))
+    return value, _float_of(bits - (exponent << 52))
+
+
+@inlined
+def digamma_rest(x: float) -> float:
+    """ψ(x) - log(x + 6)."""
+    outer, factors = x * (x + 5.0), _six_factors(x, 1.0)
+    both = 1.0 / ((x + 6.0) * factors)
+    six_reciprocals = (2.0 * x + 5.0) * (outer * (3.0 * outer + 20.0) + 24.0) * ((x + 6.0) * both)
+    inverse = factors * both
     square = inverse * inverse
     series = square * (1 / 12 - square * (1 / 120 - square * (1 / 252 - square * (1 / 240))))
-    return log(x + 6.0) - 0.5 * inverse - series - six_reciprocals
+    return -0.5 * inverse - series - six_reciprocals

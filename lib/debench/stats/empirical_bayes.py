@@ -16,7 +16,7 @@ from debench.stats.fdr import benjamini_hochberg
 from debench.stats.lowess import lowess_fitted, weighted_lowess_fitted
 from debench.stats.optimize import minimize
 from debench.stats.ranks import average_ranks
-from debench.stats.splines import fit_natural_spline, quantile_knots
+from debench.stats.splines import fit_natural_spline, interpolating_spline, quantile_knots
 
 _AS_GOOD_AS_INFINITE = 1e9  # degrees of freedom
 _WINSOR_TAILS = np.array([0.05, 0.1])
@@ -33,6 +33,12 @@ class Prior(NamedTuple):
 
 
 def two_sided_t(t: Floats, df: Floats | float) -> Floats:
+    """For many genes on one df, the log of p is interpolated. That is good to six digits, and several times quicker."""
+    position = np.arcsinh(np.abs(t))
+    if np.ndim(df) == 0 and position.size > 1500 and 1 < (top := position.max()) < 8:
+        grid = np.linspace(0, 1.02 * top, 400)
+        if (tails := special.stdtr(df, -np.sinh(grid)))[-1] > 1e-250:
+            return np.exp(np.minimum(interpolating_spline(grid, np.log(2 * tails))(position), 0))
     return 2 * special.stdtr(df, -np.abs(t))
 
 

@@ -7,7 +7,18 @@ the design that each sample has, and samples with one row share a rate.
 import numpy as np
 
 from debench.stats.arrays import Floats, Integers
-from debench.stats.compiled import BLOCK, digamma, exp, inlined, kernel, log, log1p, log_rising
+from debench.stats.compiled import (
+    BLOCK,
+    digamma_rest,
+    exp,
+    gamma_rest,
+    inlined,
+    kernel,
+    log,
+    log1p,
+    log_ratio,
+    log_rising,
+)
 
 POISSON = 1e-14  # a dispersion too small to matter, where zero would divide
 LEAST_MEAN = 0.5  # DESeq2 raises smaller means to this, so that zeros fit finitely
@@ -32,7 +43,8 @@ def fit_rates(
     """
     added = np.zeros(len(counts)) if prior_counts is None else prior_counts
     arguments = counts, sizes, _one_row(counts, rows), *per_gene(counts, dispersion, weights)
-    rates = _fit_rates(*arguments, added, 0.5 * reduce_bias)
+    rates = np.zeros((arguments[2].max() + 1, counts.shape[1]))
+    _fit_rates(*arguments, added, 0.5 * reduce_bias, rates, 1e-4)
     return rates[0] if rows is None else rates
 
 
@@ -64,19 +76,28 @@ def _one_row(counts: Floats, rows: Integers | None) -> Integers:
 
 @kernel
 def _fit_rates(
-    counts: Floats, sizes: Floats, rows: Integers, dispersion: Floats, weights: Floats, added: Floats, bonus: float
-) -> Floats:
+    counts: Floats,
+    sizes: Floats,
+    rows: Integers,
+    dispersion: Floats,
+    weights: Floats,
+    added: Floats,
+    bonus: float,
+    rates: Floats,
+    last_step: float,
+) -> None:
     """The score is zero where the rate equals a weighted ratio of reads to size, whose weights depend on the rate.
 
     That ratio barely moves with the rate, so Newton's method on their difference needs two or three steps.
+    It overwrites the `rates` that it starts from, which may be zero. The error is below the square of the `last_step`.
     """
-    rates, sums = np.zeros((rows.max() + 1, len(dispersion))), np.empty((4, BLOCK))
+    sums = np.empty((4, BLOCK))
     reads, exposure, reads_slope, exposure_slope = sums[0], sums[1], sums[2], sums[3]
     for row in range(len(rates)):
         members = np.flatnonzero(rows == row)
         for start in range(0, len(dispersion), BLOCK):
             rate, phi = rates[row, start : start + BLOCK], dispersion[start : start + BLOCK]
-            for step in range(100):
+            for _ in range(100):
                 sums.fill(0.0)
                 for j in members:
                     y, w = counts[j, start : start + BLOCK], weights[j % len(weights), start : start + BLOCK]
@@ -95,17 +116,16 @@ def _fit_rates(
                     slope = phi[g] * (ratio * exposure_slope[g] - reads_slope[g]) * inverse
                     observed_over_expected = 1.0 + phi[g] * (reads_slope[g] - rate[g] * exposure_slope[g]) * inverse
                     gap = ratio + bonus * observed_over_expected * inverse - rate[g]
-                    change = gap / (1.0 - min(slope, 0.75)) if step else gap
-                    unsettled += abs(change) > 1e-4 * rate[g]
+                    change = gap / (1.0 - min(slope, 0.75)) if rate[g] else gap
+                    unsettled += abs(change) > last_step * rate[g]
                     rate[g] = max(rate[g] + change, 0.1 * rate[g])
                 if not unsettled:
                     break
-    return rates
 
 
 @inlined
 def unit_deviance(count: float, mean: float, dispersion: float) -> float:
-    excess = log1p(dispersion * (count - mean) / (1.0 + dispersion * mean))
+    excess = log_ratio(1.0 + dispersion * count, 1.0 + dispersion * mean, dispersion * (count - mean))
     return max(2.0 * (count * log(count / max(mean, 1e-100)) - (count + 1.0 / dispersion) * excess), 0.0)
 
 
@@ -121,32 +141,72 @@ def _deviance(
     return total
 
 
+@inlined
+def _log_excess(count: float, shape: float, overdispersion: float) -> float:
+    """The one logarithm that a count costs: that of its gamma function, less that of variance over mean."""
+    start = shape + 6.0
+    return log_ratio(start + count, start + start * overdispersion, count - start * overdispersion)
+
+
+@kernel
+def _shape_terms(reads: Floats, shape: Floats, weights: Floats, samples: int) -> Floats:
+    """What `_log_excess` and `gamma_rest` leave of the log-likelihood. `reads` are summed to the rows of `weights`."""
+    total, rest, product = np.zeros(len(shape)), np.zeros(len(shape)), np.ones(len(shape))
+    for j in range(len(weights)):
+        y, w = reads[j], weights[j]
+        for g in range(len(y)):
+            total[g] += w[g] * y[g] * (log_ratio(w[g] * shape[g] + 6.0, w[g] * shape[g], 6.0) - 1.0)
+        for g in range(len(y)):
+            value, product[g] = gamma_rest(w[g] * shape[g], product[g])
+            rest[g] += value
+    for g in range(len(total)):
+        total[g] -= samples / len(weights) * (rest[g] + 0.5 * log(product[g]))
+    return total
+
+
 @kernel
 def likelihood(
     counts: Floats, sizes: Floats, rows: Integers, dispersion: Floats, weights: Floats, rates: Floats
 ) -> tuple[Floats, Floats]:
-    """Each gene's log-likelihood up to a constant, and the information about the log rates, rows × genes."""
+    """Each gene's log-likelihood up to a constant, and the information about the log rates, rows × genes.
+
+    As in edgeR, an observation of weight w counts as w y reads with dispersion phi / w. Several short loops run
+    faster than one long one.
+    """
     total, reads, information = np.zeros(len(dispersion)), np.zeros(rates.shape), np.zeros(rates.shape)
+    shape, product, all_reads = 1.0 / dispersion, np.ones(len(total)), np.zeros((1, len(total)))
     for j in range(len(counts)):
-        y, w, size = counts[j], weights[j % len(weights)], sizes[j]
+        y, w, size, summed = counts[j], weights[j % len(weights)], sizes[j], all_reads[0]
         rate, row_reads, row_information = rates[rows[j]], reads[rows[j]], information[rows[j]]
         for g in range(len(y)):
-            # As in edgeR, an observation of weight w counts as w y reads with dispersion phi / w.
-            mean, phi, weighted = rate[g] * size, dispersion[g], w[g] * y[g]
-            total[g] += log_rising(weighted, phi / w[g]) - (weighted + w[g] / phi) * log1p(phi * mean)
-            row_reads[g] += weighted
-            row_information[g] += w[g] * mean / (1.0 + phi * mean)
+            mean = rate[g] * size
+            total[g] += w[g] * (y[g] + shape[g]) * _log_excess(w[g] * y[g], w[g] * shape[g], dispersion[g] * mean)
+            row_information[g] += w[g] * mean / (1.0 + dispersion[g] * mean)
+        for g in range(len(y)):
+            value, product[g] = gamma_rest(w[g] * (y[g] + shape[g]), product[g])
+            total[g] += value
+        for g in range(len(y)):
+            row_reads[g] += w[g] * y[g]
+            summed[g] += y[g]
     for row in range(len(rates)):
         rate, row_reads = rates[row], reads[row]
         for g in range(len(total)):
             total[g] += row_reads[g] * log(rate[g])
+    others = _shape_terms(counts if len(weights) > 1 else all_reads, shape, weights, len(counts))
+    for g in range(len(total)):
+        total[g] += others[g] + 0.5 * log(product[g])
     return total, information
 
 
 @kernel
-def one_way_cox_reid(counts: Floats, sizes: Floats, rows: Integers, dispersion: Floats, weights: Floats) -> Floats:
-    """`likelihood` at a fitted rate for each row, less half the log of the information about each."""
-    rates = _fit_rates(counts, sizes, rows, dispersion, weights, np.zeros(len(sizes)), 0.0)
+def one_way_cox_reid(
+    counts: Floats, sizes: Floats, rows: Integers, weights: Floats, rates: Floats, dispersion: Floats
+) -> Floats:
+    """`likelihood` at a fitted rate for each row, less half the log of the information about each.
+
+    The fit starts from `rates` and overwrites them, so that the next dispersion starts close.
+    """
+    _fit_rates(counts, sizes, rows, dispersion, weights, np.zeros(len(sizes)), 0.0, rates, 5e-3)
     total, information = likelihood(counts, sizes, rows, dispersion, weights, rates)
     for row in range(len(rates)):
         row_information = information[row]
@@ -156,9 +216,11 @@ def one_way_cox_reid(counts: Floats, sizes: Floats, rows: Integers, dispersion: 
 
 
 @kernel
-def pooled_one_way_cox_reid(counts: Floats, sizes: Floats, rows: Integers, weights: Floats, dispersion: float) -> float:
+def pooled_one_way_cox_reid(
+    counts: Floats, sizes: Floats, rows: Integers, weights: Floats, rates: Floats, dispersion: float
+) -> float:
     """The sum over genes, at one dispersion. Trends call this thousands of times, so it stays in compiled code."""
-    return one_way_cox_reid(counts, sizes, rows, np.full(counts.shape[1], dispersion), weights).sum()
+    return one_way_cox_reid(counts, sizes, rows, weights, rates, np.full(counts.shape[1], dispersion)).sum()
 
 
 @kernel
@@ -169,15 +231,15 @@ def fixed_mean_likelihood(
     its derivative, the information (rows × genes), and how fast that falls with the log dispersion."""
     heights, slopes = np.zeros(len(genes)), np.zeros(len(genes))
     informations, falls = np.zeros((len(rates), len(genes))), np.zeros((len(rates), len(genes)))
-    work = np.empty((5, BLOCK))
-    y, rate, phi, shape, digammas = work[0], work[1], work[2], work[3], work[4]
+    work = np.empty((6, BLOCK))
+    y, rate, phi, shape, product, reads = work[0], work[1], work[2], work[3], work[4], work[5]
     for start in range(0, len(genes), BLOCK):
         chosen, position = genes[start : start + BLOCK], log_dispersion[start : start + BLOCK]
         height, slope, width = heights[start : start + BLOCK], slopes[start : start + BLOCK], len(chosen)
         for i in range(width):
-            phi[i] = exp(position[i])
+            phi[i], product[i], reads[i] = exp(position[i]), 1.0, 0.0
             shape[i] = 1.0 / phi[i]
-            digammas[i] = digamma(shape[i])
+            slope[i] = len(counts) * shape[i] * digamma_rest(shape[i])
         for j in range(len(counts)):
             row, size = rows[j], sizes[j]
             information, fall = informations[row, start : start + BLOCK], falls[row, start : start + BLOCK]
@@ -185,13 +247,21 @@ def fixed_mean_likelihood(
                 rate[i] = rates[row, np.uintp(chosen[i])]
             for i in range(width):
                 y[i] = counts[j, np.uintp(chosen[i])]
+                reads[i] += y[i]
             for i in range(width):
                 mean = max(rate[i] * size, LEAST_MEAN)
-                log_damping, damping = log1p(phi[i] * mean), 1.0 / (1.0 + phi[i] * mean)
-                height[i] += log_rising(y[i], phi[i]) - (y[i] + shape[i]) * log_damping
-                slope[i] += shape[i] * (digammas[i] - digamma(y[i] + shape[i]) + log_damping) + (y[i] - mean) * damping
+                excess, damping = _log_excess(y[i], shape[i], phi[i] * mean), 1.0 / (1.0 + phi[i] * mean)
+                height[i] += (y[i] + shape[i]) * excess
+                slope[i] += (y[i] - mean) * damping - shape[i] * excess
                 information[i] += mean * damping
                 fall[i] += phi[i] * (mean * damping) ** 2
+            for i in range(width):
+                value, product[i] = gamma_rest(y[i] + shape[i], product[i])
+                height[i] += value
+                slope[i] -= shape[i] * digamma_rest(y[i] + shape[i])
+        others = _shape_terms(reads[:width].reshape(1, width), shape[:width], np.ones((1, width)), len(counts))
+        for i in range(width):
+            height[i] += others[i] + 0.5 * log(product[i])
     return heights, slopes, informations, falls
 
 
@@ -199,12 +269,18 @@ def fixed_mean_likelihood(
 def conditional_likelihood(counts: Floats, dispersion: float) -> Floats:
     """Each gene's log-likelihood of a dispersion given the group's total, up to a constant. Sizes must be equal."""
     samples, genes = counts.shape
-    likelihood, totals = np.zeros(genes), np.zeros(genes)
+    likelihood, totals, product, shape = np.zeros(genes), np.zeros(genes), np.ones(genes), 1.0 / dispersion
     for j in range(samples):
         y = counts[j]
         for g in range(genes):
-            likelihood[g] += log_rising(y[g], dispersion)
+            likelihood[g] += (y[g] + shape) * _log_excess(y[g], shape, 0.0)
             totals[g] += y[g]
+        for g in range(genes):
+            value, product[g] = gamma_rest(y[g] + shape, product[g])
+            likelihood[g] += value
+    per_read, (value, mantissa) = log1p(6.0 * dispersion) - 1.0, gamma_rest(shape, 1.0)
+    for g in range(genes):
+        likelihood[g] += 0.5 * log(product[g]) + totals[g] * per_read - samples * (value + 0.5 * log(mantissa))
     for g in range(genes):
         likelihood[g] -= log_rising(totals[g], dispersion / samples)
     return likelihood

@@ -1,11 +1,12 @@
-"""A one-dimensional minimum.
+"""One-dimensional minima.
 
-SciPy has one too, but this runs thousands of times a table on objectives that cost microseconds, less than SciPy's own
-bookkeeping.
+SciPy finds them too, but this runs thousands of times a table on objectives that cost microseconds, less than SciPy's
+own bookkeeping.
 """
 
 import math
 from collections.abc import Callable
+from functools import cache
 
 _GOLDEN = (3 - math.sqrt(5)) / 2
 
@@ -45,3 +46,29 @@ def minimize(objective: Callable[[float], float], low: float, high: float, toler
             x2, f2, x3, f3 = x, f, x2, f2
         elif f <= f3 or x3 in (x1, x2):
             x3, f3 = x, f
+
+
+def minimize_near(objective: Callable[[float], float], guess: float, spacing: float) -> float | None:
+    """The minimum of a smooth function, from a cubic through four evenly spaced points around it.
+
+    A good guess needs no other points. The error is about a twentieth of `spacing` cubed, for a function that changes
+    its shape over one unit. None if the function is not convex there, or a few jumps do not reach the minimum.
+
+    >>> round(minimize_near(lambda x: math.exp(x) - 2 * x, 0.4, 0.1), 3)
+    0.693
+    """
+    height, k = cache(lambda k: objective(guess + k * spacing)), 0
+    for _ in range(5):
+        slope, bend = (height(k + 1) - height(k - 1)) / 2, height(k + 1) - 2 * height(k) + height(k - 1)
+        if not bend > 0:
+            return None
+        if abs(slope) > bend:
+            k -= round(min(max(slope / bend, -10), 10))
+            continue
+        side = -1 if slope > 0 else 1
+        twist = side * (height(k + 2 * side) - 2 * height(k + side) + height(k) - bend)
+        slope -= twist / 6
+        if abs(twist) > bend / 3:
+            return None
+        return guess + spacing * (k - 2 * slope / (bend + math.sqrt(bend * bend - 2 * twist * slope)))
+    return None

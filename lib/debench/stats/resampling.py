@@ -8,14 +8,15 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from debench.stats.arrays import Floats, by_gene
-from debench.stats.compiled import inlined, kernel
+from debench.stats.arrays import Floats, Integers, by_gene
+from debench.stats.compiled import inlined, kernel, log_ratio, stirling_remainder
 
 _Keys = NDArray[np.uint64]
 _SAMPLE_BITS, _TIE_BITS = 14, 12  # a sort key is the draw, then random bits that break ties, then the sample
 _KEYS_AT_ONCE = 2**15
 _GOLDEN_STEP = np.uint64(0x9E3779B97F4A7C15)
 _TABULATED_BELOW = 48.0
+_BATCH = 24
 MOST_SAMPLES = 2**_SAMPLE_BITS
 
 
@@ -53,46 +54,79 @@ def _key(draw: float, bits: np.uint64, sample: int) -> np.uint64:
 
 @kernel
 def draw_keys(means: Floats, draws: int, state: np.uint64) -> _Keys:
-    """Sort keys, genes × draws × samples: by inversion at small means, else by rejection (Hörmann 1993)."""
+    """Sort keys, genes × draws × samples: by inversion at small means, else by rejection (Hörmann 1993).
+
+    Random numbers come from a counter, so a batch of them is worked on as a vector, and the unused ones are used again.
+    """
     genes, samples = means.shape
-    keys = np.empty((genes, draws, samples), np.uint64)
-    cumulative, reciprocals = np.ones(128), 1.0 / np.arange(1.0, 129.0)
+    keys, batch, accepted = (
+        np.empty((genes, draws, samples), np.uint64),
+        np.empty(_BATCH, np.uint64),
+        np.ones(_BATCH, np.int64),
+    )
     for g in range(genes):
         for j in range(samples):
-            mean = means[g, j]
-            if mean < _TABULATED_BELOW:
-                mass = total = math.exp(-mean)
-                reach = 16 if mean < 1.5 else 32 if mean < 7.5 else 64 if mean < 26 else 128
-                for k in range(reach):
-                    cumulative[k] = total
-                    mass *= mean * reciprocals[k]
-                    total += mass
-                for d in range(draws):
-                    state += _GOLDEN_STEP
-                    bits = _scramble(state)
-                    u, draw, step = _uniform(bits, _TIE_BITS, 52), np.uint64(0), np.uint64(reach // 2)
-                    while step:
-                        draw += step * np.uint64(cumulative[draw + step - np.uint64(1)] < u)
-                        step >>= np.uint64(1)
-                    keys[g, d, j] = _key(draw, bits, j)
-                continue
-            b = 0.931 + 2.53 * math.sqrt(mean)
-            a, squeeze = -0.059 + 0.02483 * b, 0.9277 - 3.6224 / (b - 2.0)
-            envelope, log_mean = 1.1239 + 1.1328 / (b - 3.4), math.log(mean)
-            d = 0
+            mean, d = means[g, j], 0
             while d < draws:
-                state += _GOLDEN_STEP
-                bits = _scramble(state)
-                u, v = _uniform(bits, 34, 30) - 0.5, _uniform(bits, _TIE_BITS, 22)
-                edge = 0.5 - abs(u)
-                candidate = np.floor((2.0 * a / edge + b) * u + mean + 0.43)
-                keys[g, d, j] = _key(max(candidate, 0.0), bits, j)
-                if edge >= 0.07 and v <= squeeze:
-                    d += 1
-                elif candidate >= 0 and (edge >= 0.013 or v <= edge):
-                    log_density = candidate * log_mean - mean - math.lgamma(candidate + 1.0)
-                    d += math.log(v * envelope / (a / (edge * edge) + b)) <= log_density
+                if mean < _TABULATED_BELOW:
+                    _invert(mean, state, j, batch, accepted)
+                else:
+                    _propose(mean, state, j, batch, accepted)
+                for i in range(_BATCH):
+                    keys[g, d, j] = batch[i]
+                    d += accepted[i]
+                    state += _GOLDEN_STEP
+                    if d == draws:
+                        break
     return keys
+
+
+@inlined
+def _bits(state: np.uint64, ahead: int) -> np.uint64:
+    return _scramble(state + np.uint64(ahead + 1) * _GOLDEN_STEP)
+
+
+@inlined
+def _invert(mean: float, state: np.uint64, sample: int, batch: _Keys, accepted: Integers) -> None:
+    """A draw is the number of cumulative probabilities below its uniform number."""
+    uniforms, highest = accepted, 0  # in whole units of 2^-52; the array is free until the end
+    for i in range(len(batch)):
+        bits = _bits(state, i)
+        uniforms[i], batch[i] = bits >> np.uint64(_TIE_BITS), _key(0.0, bits, sample)
+        highest = max(highest, uniforms[i])
+    mass = total = math.exp(-mean) * 2.0 ** (64 - _TIE_BITS)
+    for k in range(1, 128):
+        cumulative = np.int64(total)
+        if cumulative >= highest:
+            break
+        for i in range(len(batch)):
+            batch[i] += np.uint64(cumulative < uniforms[i]) << np.uint64(_SAMPLE_BITS + _TIE_BITS)
+        mass *= mean / k
+        total += mass
+    accepted[:] = 1
+
+
+@inlined
+def _propose(mean: float, state: np.uint64, sample: int, batch: _Keys, accepted: Integers) -> None:
+    b = 0.931 + 2.53 * math.sqrt(mean)
+    a, squeeze = -0.059 + 0.02483 * b, 0.9277 - 3.6224 / (b - 2.0)
+    envelope = 1.1239 + 1.1328 / (b - 3.4)
+    for i in range(len(batch)):
+        bits = _bits(state, i)
+        u, v = _uniform(bits, 34, 30) - 0.5, _uniform(bits, _TIE_BITS, 22)
+        edge = 0.5 - abs(u)
+        draw = max(np.floor((2.0 * a / edge + b) * u + mean + 0.43), 0.0)
+        batch[i] = _key(draw, bits, sample)
+        # Stirling's formula serves, because a draw near zero is refused in any case.
+        over, under = v * envelope * edge * edge, a + b * edge * edge
+        over *= over * 2 * np.pi * (draw + 1.0)
+        log_density = (
+            (draw + 1.0 - mean)
+            - draw * log_ratio(draw + 1.0, mean, draw + 1.0 - mean)
+            - stirling_remainder(1.0 / (draw + 1.0))
+        )
+        is_below = 0.5 * log_ratio(over, under * under, over - under * under) <= log_density
+        accepted[i] = ((edge >= 0.07) & (v <= squeeze)) | (((edge >= 0.013) | (v <= edge)) & is_below)
 
 
 @kernel

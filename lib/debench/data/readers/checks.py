@@ -71,7 +71,7 @@ def _is_sum_of_the_rest(table: pd.DataFrame) -> np.ndarray:
     is_sum = np.zeros(len(table), dtype=bool)
     if len(table) > EDGE and table.shape[1] > 1 and (first := table.iloc[:, 0].to_numpy()).dtype.kind in "iuf":
         row = first.argmax()
-        if first[row] > 0 and np.isclose(2.0 * first[row], first.sum(), rtol=1e-4):
+        if first[row] > 0 and abs(2.0 * first[row] / first.sum() - 1) < 1e-4:
             numbers = table.select_dtypes("number").to_numpy(dtype=float, na_value=np.nan)
             is_sum[row] = np.allclose(2 * numbers[row], numbers.sum(axis=0), rtol=1e-4)
     return is_sum

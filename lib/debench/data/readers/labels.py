@@ -8,12 +8,12 @@ import pandas as pd
 from debench.errors import DebenchError, unknown_name
 
 
-def label_samples(groups: Any, samples: pd.Index, baseline: Any = None) -> tuple[pd.Series, list[str]]:
+def label_samples(groups: Any, samples: pd.Index, baseline: Any = None) -> tuple[list[str], list[str]]:
     """Labels as text in the order of the samples, and the two group names, baseline first.
 
     >>> labels, names = label_samples({"b": 1, "a": 0}, pd.Index(["a", "b"]))
-    >>> labels.to_dict(), names
-    ({'a': '0', 'b': '1'}, ['1', '0'])
+    >>> labels, names
+    (['0', '1'], ['1', '0'])
     """
     if not samples.is_unique:
         raise DebenchError(f"The counts have two columns named {samples[samples.duplicated()][0]!r}.")
@@ -34,7 +34,7 @@ def label_samples(groups: Any, samples: pd.Index, baseline: Any = None) -> tuple
         raise unknown_name("baseline", baseline, names)
     if baseline is not None and str(baseline) == names[1]:
         names.reverse()
-    return pd.Series([label_of[sample] for sample in samples], samples, name="group"), names
+    return [label_of[sample] for sample in samples], names
 
 
 def in_order(groups: pd.Series) -> list[str]:
@@ -63,7 +63,9 @@ def _by_sample(groups: Any, samples: pd.Index) -> pd.Series:
         if len(groups) != len(samples):
             raise DebenchError(f"There are {len(samples)} samples but {len(groups)} group labels.")
         return groups.set_axis(samples)
-    series = pd.Series(groups)
+    series = groups if isinstance(groups, pd.Series) else pd.Series(groups)
+    if series.index.equals(samples):
+        return series
     # read_csv gives numbered samples as text in a header, and as numbers in a column.
     by_text = dict(zip(map(str, samples), samples, strict=True))
     if set(map(str, series.index)) == by_text.keys() and len(by_text) == len(samples):

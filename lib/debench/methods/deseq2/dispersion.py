@@ -113,10 +113,12 @@ def _gamma_regression(design: Floats, y: Floats, coefficients: Floats) -> tuple[
     """Identity link, by reweighted least squares, and whether it converged."""
     fitted, previous_deviance = coefficients @ design, np.inf
     for _ in range(26):
-        deviance = 2 * np.sum(y / fitted - 1 - np.log(y / fitted))
+        inverse = 1 / fitted
+        ratio = y * inverse
+        deviance = 2 * (ratio.sum() - len(y) - np.log(ratio).sum())
         if abs(deviance - previous_deviance) < 1e-8 * (deviance + 0.1):
             return coefficients, True
-        weighted = design / fitted**2
+        weighted = design * inverse**2
         step = np.linalg.lstsq(weighted @ design.T, weighted @ y)[0] - coefficients
         while (fitted := (coefficients + step) @ design).min() <= 0:
             step /= 2

@@ -1,5 +1,6 @@
 """edgeR's dispersions: common, trended and tagwise, by weighted likelihood empirical Bayes."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,12 @@ import numpy as np
 from debench.errors import DebenchError
 from debench.methods.comparison import Normalized, shared
 from debench.methods.edger.estimates import abundance, gene_totals
-from debench.stats.arrays import Floats, Integers, Mask, sorted_quantile, take_genes
+from debench.stats.arrays import Floats, Integers, Mask, stable_order, take_genes
+from debench.stats.compiled import kernel
 from debench.stats.local_regression import local_means
 from debench.stats.lowess import lowess_fitted
 from debench.stats.negative_binomial import POISSON
-from debench.stats.optimize import minimize
+from debench.stats.optimize import minimize, minimize_near
 from debench.stats.splines import fit_natural_spline, maximize_interpolant, quantile_knots
 
 TAGWISE_GRID = np.linspace(-6, 6, 11)  # log2 multiples of the dispersion that genes are shrunk toward
@@ -34,16 +36,29 @@ def shrink_to_neighbours(likelihoods: Floats, abundance: Floats, span: float, pr
 
     `likelihoods` is `TAGWISE_GRID` × genes. Returns multiples of the dispersion at the grid's centre.
     """
-    genes = len(abundance)
-    order, width = np.argsort(abundance, kind="stable"), max(int(span * genes), 1)
-    place = np.empty(genes, np.intp)
-    place[order] = np.arange(genes)
-    first, end = np.maximum(place - (width - 1) // 2, 0), np.minimum(place + width // 2 + 1, genes)
-    likelihoods = likelihoods - likelihoods[len(likelihoods) // 2]
-    running = np.zeros((len(likelihoods), genes + 1))
-    np.cumsum(take_genes(likelihoods, order), axis=1, out=running[:, 1:])
-    likelihoods += (take_genes(running, end) - take_genes(running, first)) * (prior_weight / (end - first))
-    return 2 ** maximize_interpolant(TAGWISE_GRID, likelihoods)
+    width = max(int(span * len(abundance)), 1)
+    return 2 ** maximize_interpolant(
+        TAGWISE_GRID, _add_neighbours(likelihoods, stable_order(abundance), width, prior_weight)
+    )
+
+
+@kernel
+def _add_neighbours(likelihoods: Floats, order: Integers, width: int, weight: float) -> Floats:
+    """Each row less the middle one, plus `weight` times its moving average over `width` genes in this `order`."""
+    points, genes = likelihoods.shape
+    result, running, middle = np.empty((points, genes)), np.zeros(genes + 1), likelihoods[points // 2]
+    for k in range(points):
+        row, own = result[k], likelihoods[k]
+        for g in range(genes):
+            row[g] = own[g] - middle[g]
+        total = 0.0
+        for place in range(genes):
+            total += row[np.uintp(order[place])]
+            running[place + 1] = total
+        for place in range(genes):
+            first, end = max(place - (width - 1) // 2, 0), min(place + width // 2 + 1, genes)
+            row[np.uintp(order[place])] += (running[np.uintp(end)] - running[np.uintp(first)]) * weight / (end - first)
+    return result
 
 
 def fit_tagwise_dispersions(table: Normalized, trend: Trend, prior_df: float, weights: Floats | None = None) -> Floats:
@@ -56,23 +71,30 @@ def fit_tagwise_dispersions(table: Normalized, trend: Trend, prior_df: float, we
     return dispersion
 
 
-def fit_common_dispersion(table: Normalized, genes: Integers, weights: Floats | None = None) -> float:
-    """The one dispersion, up to 4, that suits these genes best."""
+def fit_common_dispersion(table: Normalized, genes: Integers, weights: Floats | None = None, guess: float = 0) -> float:
+    """The one dispersion, up to 4, that suits these genes best. A `guess` only saves time."""
     weights = None if weights is None else take_genes(weights, genes)
     likelihood = table.model.pooled_cox_reid(take_genes(table.counts, genes), table.library_sizes, weights)
+    # Other models' fits stop short, which makes the likelihood rough. Only R's own search then ends where R's does.
+    guess = guess if table.model.is_saturated else 0
+    if guess > 1e-5:
+        if (best := minimize_near(lambda x: -likelihood(math.exp(x)), math.log(guess), 0.1)) is not None:
+            return min(math.exp(best), 4)
+    elif guess and likelihood(POISSON) > likelihood(1e-8):
+        return POISSON
     return minimize(lambda fourth_root: -likelihood(fourth_root**4), 0, 4**0.25, 1e-5) ** 4
 
 
 def abundance_bins(abundance: Floats) -> list[Integers]:
     """Genes by bin. Breaks start evenly spaced, and move toward the quantiles until every bin is full enough."""
-    genes, order = len(abundance), np.argsort(abundance, kind="stable")
+    genes, order = len(abundance), stable_order(abundance)
     if genes < 100:
         return [order]
     bins = min(int(genes**0.4), genes // 50)
     least, ordered = min(400, genes // bins), abundance[order]
     shares = np.linspace(0, 1, bins + 1)[1:-1]
     even = ordered[0] + shares * (ordered[-1] - ordered[0])
-    quantiles = np.array([sorted_quantile(ordered, share) for share in shares])
+    quantiles = np.interp(shares * (genes - 1), np.arange(genes), ordered)
     for pull in np.arange(10) / 10:
         cuts = ordered.searchsorted(even + pull * (quantiles - even), side="right")
         if np.diff(cuts, prepend=0, append=genes).min() >= least:
@@ -80,16 +102,34 @@ def abundance_bins(abundance: Floats) -> list[Integers]:
     return np.array_split(order, bins)
 
 
-def fit_binned_trend(table: Normalized, abundance: Floats, weights: Floats | None = None, *, spline: bool) -> Trend:
-    """A common dispersion in each bin of abundance, and a spline or lowess curve through their square roots."""
+class Bins(NamedTuple):
+    abundance: Floats  # of each gene
+    centres: Floats
+    dispersions: Floats
+
+
+def fit_bins(table: Normalized, abundance: Floats, weights: Floats | None = None, earlier: Bins | None = None) -> Bins:
+    """A common dispersion in each bin of abundance. Its search starts from an `earlier` fit, or from the last bin."""
     bins = abundance_bins(abundance)
-    centres = np.array([abundance[genes].mean() for genes in bins])
-    roots = np.sqrt([fit_common_dispersion(table, genes, weights) for genes in bins])
-    if len(bins) >= 7 and spline and np.ptp(centres) > 1e-8:
+    common = np.zeros(len(bins))
+    for i, genes in enumerate(bins):
+        common[i] = fit_common_dispersion(table, genes, weights, earlier.dispersions[i] if earlier else common[i - 1])
+    return Bins(abundance, np.array([abundance[genes].mean() for genes in bins]), common)
+
+
+@shared
+def unweighted_bins(table: Normalized) -> Bins:
+    return fit_bins(table, abundance(table))
+
+
+def binned_trend(bins: Bins, *, spline: bool) -> Trend:
+    """A spline or lowess curve through the square roots of the bins' dispersions."""
+    abundance, centres, roots = bins.abundance, bins.centres, np.sqrt(bins.dispersions)
+    if len(centres) >= 7 and spline and np.ptp(centres) > 1e-8:
         knots = 0.3 * quantile_knots(centres, 6) + 0.7 * np.linspace(centres[0], centres[-1], 6)
         fitted = fit_natural_spline(centres, roots, knots)(abundance)
     else:
-        fitted = np.interp(abundance, centres, roots if len(bins) < 7 else lowess_fitted(centres, roots, 0.3, 0))
+        fitted = np.interp(abundance, centres, roots if len(centres) < 7 else lowess_fitted(centres, roots, 0.3, 0))
     return Trend(abundance, np.maximum(fitted**2, POISSON))
 
 
@@ -112,8 +152,9 @@ def fit_power_trend(table: Normalized, abundance: Floats) -> Trend:
 @shared
 def glm_trend(table: Normalized) -> Trend:
     """As `estimateGLMTrendedDisp`."""
-    axis = abundance(table)
-    return fit_power_trend(table, axis) if len(axis) < 200 else fit_binned_trend(table, axis, spline=True)
+    if table.counts.shape[1] < 200:
+        return fit_power_trend(table, abundance(table))
+    return binned_trend(unweighted_bins(table), spline=True)
 
 
 @shared

@@ -13,7 +13,7 @@ from debench.stats.arrays import Floats, geometric_mean, take_genes
 from debench.stats.compiled import kernel
 from debench.stats.exact import doubled_tail
 from debench.stats.negative_binomial import conditional_likelihood, fit_rates
-from debench.stats.optimize import minimize
+from debench.stats.optimize import minimize, minimize_near
 from debench.stats.pseudo_counts import equalize_sizes
 
 _PRIOR_DF = 10
@@ -54,11 +54,13 @@ def _pseudo_counts(table: Normalized, dispersion: float) -> list[Floats]:
     ]
 
 
-def _best_common_dispersion(groups: list[Floats]) -> float:
-    def loss(fraction: float) -> float:
-        return -sum(conditional_likelihood(counts, fraction / (1 - fraction)).sum() for counts in groups)
+def _best_common_dispersion(groups: list[Floats], guess: float | None) -> float:
+    def loss(dispersion: float) -> float:
+        return -sum(conditional_likelihood(counts, dispersion).sum() for counts in groups)
 
-    fraction = minimize(loss, 1e-4, 100 / 101, 1e-6)
+    if guess and (best := minimize_near(lambda x: loss(math.exp(x)), math.log(guess), 0.02)) is not None:
+        return min(max(math.exp(best), 1 / 9999), 100)
+    fraction = minimize(lambda fraction: loss(fraction / (1 - fraction)), 1e-4, 100 / 101, 1e-6)
     return fraction / (1 - fraction)
 
 
@@ -66,8 +68,9 @@ def _best_common_dispersion(groups: list[Floats]) -> float:
 def common_dispersion(table: Normalized) -> float:
     """The pseudo-counts depend on the dispersion, so the two are estimated in turn, twice."""
     used, dispersion = informative_genes(table, 6), 0.01
-    for _ in range(2):
-        dispersion = _best_common_dispersion([take_genes(counts, used) for counts in _pseudo_counts(table, dispersion)])
+    for is_refit in (False, True):
+        groups = [take_genes(counts, used) for counts in _pseudo_counts(table, dispersion)]
+        dispersion = _best_common_dispersion(groups, dispersion if is_refit else None)
     return dispersion
 
 

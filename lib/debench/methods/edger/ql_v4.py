@@ -9,7 +9,7 @@ from debench.methods.edger.estimates import abundance, fold_change
 from debench.methods.edger.ql import f_test
 from debench.methods.result import Result
 from debench.models.model import Fit
-from debench.stats.arrays import Floats, Integers, quantile
+from debench.stats.arrays import Floats, Integers, quantile, stable_order
 from debench.stats.empirical_bayes import fit_prior_by_likelihood
 from debench.stats.lowess import lowess_fitted
 from debench.stats.negative_binomial import deviance, deviance_moments, gamma_terms
@@ -44,7 +44,7 @@ def quasi_likelihood_test(table: Normalized, *, from_trend: bool = True) -> Resu
 
 
 def _most_abundant(axis: Floats, share: float) -> Integers:
-    return np.argsort(-axis, kind="stable")[: int(np.ceil(share * len(axis)))]
+    return stable_order(-axis)[: int(np.ceil(share * len(axis)))]
 
 
 class _DevianceAdjuster:

@@ -4,10 +4,12 @@ import numpy as np
 
 from debench.methods.comparison import Normalized
 from debench.methods.edger.dispersion import (
-    fit_binned_trend,
+    binned_trend,
+    fit_bins,
     fit_tagwise_dispersions,
     informative_genes,
     smoothed_likelihood_trend,
+    unweighted_bins,
 )
 from debench.methods.edger.estimates import abundance
 from debench.methods.edger.glm import compare_likelihoods
@@ -24,12 +26,13 @@ _HUBER_LIMIT = 1.345
 def robust_test(table: Normalized, *, prior_df: float | None = 10) -> Result:
     """Without `prior_df`, it is estimated as `estimateDisp` does."""
     prior_df = _estimate_prior_df(table) if prior_df is None else prior_df
-    weights = None
-    trend = fit_binned_trend(table, abundance(table), spline=False)
+    weights, bins = None, unweighted_bins(table)
+    trend = binned_trend(bins, spline=False)
     dispersion = fit_tagwise_dispersions(table, trend, prior_df)
     for _ in range(_ROUNDS):
         weights = _huber_weights(table.counts, table.fit(dispersion, weights).means(), dispersion)
-        trend = fit_binned_trend(table, abundance(table, trend.dispersion, weights), weights, spline=False)
+        bins = fit_bins(table, abundance(table, trend.dispersion, weights), weights, bins)
+        trend = binned_trend(bins, spline=False)
         dispersion = fit_tagwise_dispersions(table, trend, prior_df, weights)
     return compare_likelihoods(table, dispersion, weights)
 
