@@ -2,5 +2,5 @@ title: "Does the ranking depend on the simulator? Yeast"
 order: 2
 dataset: yeast
 n_per_group: [3, 5, 10, 20]
-repetitions: 20
+repetitions: 100
 max_genes: 10000

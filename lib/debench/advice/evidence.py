@@ -1,13 +1,14 @@
 """Which method to trust with a user's counts, and how many samples a study like theirs needs."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from debench.advice.checks import DE_SHARE
+from debench.advice.workflows import KIND_OF, KINDS, pooled_outcomes, recorded_workflows
 from debench.analysis.quality import overview
 from debench.data import Dataset, load
 from debench.errors import DebenchError
@@ -16,96 +17,67 @@ from debench.normalize import normalized_counts
 from debench.simulate import SIMULATORS, NegativeBinomial, grid
 from debench.study import Scoring, SweepResults, sweep
 from debench.study.parameters import check_parameters
-from debench.study.record import recorded_sweep, recorded_table
+from debench.study.record import recorded_table
+from debench.study.verdicts import band_of, judge_methods
 
-# The recorded SimSeq sweeps, from the steadiest source to the most variable.
-RECORDED = {
-    "nutlin": "simulation/nutlin",
-    "yeast": "simulators/yeast",
-    "gtex": "simulation/gtex",
-    "zhang": "simulation/zhang",
-}
+# The recorded sources that a user's variability is compared with, from the steadiest to the most variable.
+RECORDED = ("nutlin", "yeast", "gtex", "zhang")
 RECORDED_LEVELS = Scoring().levels
 PLANNED_SIZES = [3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 60, 100]
 MIN_MEAN_COUNT = 10
 FEWEST_TO_FIT = 50
-LEAST_POWER = 0.02
-NEAR_MISS = 2
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """How the pipelines did in one simulated scenario.
+    """How the pipelines did in one band of group sizes.
 
     Attributes
     ----------
-    source
-        The recorded dataset that was simulated from, or None for the user's own counts.
-    rates
-        One row a pipeline, most powerful first.
+    kind
+        The kind of recorded sample that was simulated from, or None for the user's own counts.
+    outcomes
+        Those of the band's scenarios.
+    methods
+        The table of `judge_methods`.
     """
 
-    source: str | None
-    results: SweepResults
-    n_per_group: int
-    nominal: float
-    rates: pd.DataFrame
+    kind: str | None
+    outcomes: pd.DataFrame
+    methods: pd.DataFrame
 
     @classmethod
-    def of(cls, source: str | None, results: SweepResults, n: int, nominal: float) -> "Evidence":
-        """Read the scenario with the most samples that is no larger than `n` a group, or else the smallest."""
-        rates = _with_signal(results.rates(nominal), source)
-        sizes = rates["n_per_group"]
-        n = int(sizes[sizes <= max(n, sizes.min())].max())
-        return cls(source, results, n, nominal, rates[sizes == n].sort_values("tpr", ascending=False, kind="stable"))
-
-    def among_those_for(self, data: Dataset) -> "Evidence":
-        """Without the pipelines that could not adjust for the data's covariates."""
-        return replace(self, rates=self.rates[self.rates["pipeline"].isin(suited_to(data, self.rates["pipeline"]))])
-
-    @property
-    def holders(self) -> pd.DataFrame:
-        """The pipelines that held the FDR and never failed to run."""
-        return self.rates[(self.rates["control"] == "holds") & (self.rates["failures"] == 0)]
+    def of(
+        cls, kind: str | None, sweeps: Mapping[str, SweepResults], data: Dataset, n: int, nominal: float
+    ) -> "Evidence":
+        """For the band of `n`, or the nearest below. A pipeline that crashed, or cannot adjust, takes no part."""
+        outcomes = pooled_outcomes(sweeps, nominal)
+        sizes = outcomes["n_per_group"]
+        is_in_band = outcomes["band"] == band_of(sizes[sizes <= max(n, sizes.min())].max())
+        crashed = {name for results in sweeps.values() for name in results.failures()["pipeline"]}
+        fit = suited_to(data, set(outcomes["pipeline"]) - crashed)
+        if not fit:
+            raise DebenchError("None of these pipelines both ran without failing and can adjust for your covariates.")
+        outcomes = outcomes[is_in_band & outcomes["pipeline"].isin(fit)]
+        return cls(kind, outcomes, judge_methods(outcomes))
 
     @property
-    def best(self) -> pd.Series | None:
-        """The most powerful of those, if any finds anything at all: to call nothing holds every FDR."""
-        useful = self.holders[self.holders["tpr"] >= LEAST_POWER]
-        return useful.iloc[0] if len(useful) else None
+    def sizes(self) -> list[int]:
+        return sorted(self.outcomes["n_per_group"].unique())
 
     @property
-    def nearest_miss(self) -> pd.Series | None:
-        """The most powerful pipeline that neither held nor failed, with an FDR within `NEAR_MISS` times the level."""
-        rates = self.rates[(self.rates["control"] == "unclear") & (self.rates["failures"] == 0)]
-        close = rates[(rates["fdr"] <= NEAR_MISS * self.nominal) & (rates["tpr"] >= LEAST_POWER)]
-        return close.iloc[0] if len(close) else None
+    def named(self) -> pd.DataFrame:
+        """The most powerful safe pipeline and those that are as good, if any finds much."""
+        return self.methods[self.methods["named"]]
 
     @property
     def featured(self) -> str:
         """The pipeline whose results the report shows."""
-        return next((row["pipeline"] for row in (self.best, self.nearest_miss) if row is not None), DEFAULT_PIPELINE)
-
-    @property
-    def as_good(self) -> list[str]:
-        """The other holders whose power is within chance of the best one's, by paired intervals."""
-        if (best := self.best) is None:
-            return []
-        tied = []
-        for other in self.holders[self.holders["pipeline"] != best["pipeline"]].itertuples():
-            gaps = _with_signal(self.results.paired("tpr", best["pipeline"], other.pipeline, self.nominal), self.source)
-            if gaps.loc[gaps["n_per_group"] == self.n_per_group, "difference_low"].item() <= 0:
-                tied.append(other.label)
-        return tied
+        return next(iter(self.named["pipeline"]), DEFAULT_PIPELINE)
 
 
 def suited_to(data: Dataset, pipelines: Iterable[str]) -> list[str]:
     return [name for name in pipelines if data.covariates.empty or get_pipeline(name).adjusts]
-
-
-def _with_signal(table: pd.DataFrame, source: str | None) -> pd.DataFrame:
-    chosen = table["de_share"] == DE_SHARE
-    return table[chosen if source is None else chosen & (table["simulator"] == "simseq")]
 
 
 def check_settings(power: Any, fold_change: Any, nominal: Any, simulation: dict[str, Any]) -> None:
@@ -146,18 +118,16 @@ def variability(data: Dataset) -> pd.Series:
     return pd.concat([pd.Series({"yours": own}), recorded.sort_values(key=lambda bcv: np.abs(np.log(bcv / own)))])
 
 
-def recorded_evidence(source: str, data: Dataset, nominal: float) -> Evidence:
-    return Evidence.of(
-        source, recorded_sweep(RECORDED[source]), min(data.group_sizes.values()), nominal
-    ).among_those_for(data)
+def recorded_evidence(kind: str, data: Dataset, nominal: float) -> Evidence:
+    return Evidence.of(kind, recorded_workflows(KINDS[kind]), data, min(data.group_sizes.values()), nominal)
 
 
 def weigh_evidence(data: Dataset, simulation: dict[str, Any] | None, nominal: float) -> Evidence:
     """Simulate from the user's counts with the settings of `simulate_own`; without any, use the nearest record."""
     if simulation is None:
-        return recorded_evidence(variability(data).index[1], data, nominal)
+        return recorded_evidence(KIND_OF[variability(data).index[1]], data, nominal)
     results = simulate_own(data, **simulation, nominal=nominal)
-    return Evidence.of(None, results, max(simulation["n_per_group"]), nominal).among_those_for(data)
+    return Evidence.of(None, {data.name: results}, data, max(simulation["n_per_group"]), nominal)
 
 
 def power_curve(data: Dataset, pipeline: str, fold_changes: Sequence[float], nominal: float, seed: int) -> pd.DataFrame:

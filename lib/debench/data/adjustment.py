@@ -29,9 +29,13 @@ def as_columns(adjust_for: str | Sequence[str] | None) -> tuple[str, ...] | None
     return () if [name.casefold() for name in names] == [NOTHING] else names
 
 
+def without_blanks(sheet: pd.DataFrame) -> pd.DataFrame:
+    return sheet.mask(sheet.map(str.casefold).isin(_MISSING))
+
+
 def choose_adjustment(sheet: pd.DataFrame, groups: pd.Series, adjust_for: Sequence[str] | None) -> Adjustment:
     """`sheet` is text, by sample. A column that was asked for and cannot be estimated is refused."""
-    sheet = sheet.mask(sheet.map(str.casefold).isin(_MISSING))
+    sheet = without_blanks(sheet)
     if adjust_for is None:
         covariates, notes = _detect(sheet, groups)
         advice = f" To choose other columns, or none, use {_CHOOSE}."

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, TypeVar
+from weakref import proxy
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pandas as pd
 from debench.data.covariates import design_matrix
 from debench.data.readers.names import listing
 from debench.errors import DebenchError
+from debench.methods.memo import Memo
 from debench.models.design import model_for
 from debench.models.model import Dispersion, Fit, Model
 from debench.models.one_way import OneWay
@@ -34,7 +36,7 @@ class Normalized:
     model: Model
     seed: int
     survivors: Mask | None  # if the values are a new matrix: which genes it did not round away
-    memo: dict[Any, Any] = field(default_factory=dict, repr=False)
+    memo: Memo = field(repr=False)
 
     @property
     def transformed(self) -> bool:
@@ -58,7 +60,7 @@ class Normalized:
 
     def of_genes(self, genes: Integers | Mask) -> "Normalized":
         """A copy of some of the genes, in libraries of the same size."""
-        part = replace(self, values=take_genes(self.values, genes), memo={})
+        part = replace(self, values=take_genes(self.values, genes), memo=Memo())
         part.counts, part.library_sizes = take_genes(self.counts, genes), self.library_sizes
         return part
 
@@ -81,9 +83,7 @@ def shared(step: Callable[[Normalized], T]) -> Callable[[Normalized], T]:
 
     @wraps(step)
     def remembered(table: Normalized) -> T:
-        if step not in table.memo:
-            table.memo[step] = step(table)
-        return table.memo[step]
+        return table.memo.once((id(table), step), lambda: step(table))
 
     return remembered
 
@@ -125,7 +125,7 @@ class Comparison:
         self.genes = np.flatnonzero(self.expressed) if genes is None else np.asarray(genes)[self.expressed]
         self.samples = order if samples is None else np.asarray(samples)[order]
         self.seed, self.group_names = seed, group_names
-        self._normalized: dict[str | None, Normalized] = {}
+        self.memo = Memo()
 
     def check_adjustable(self, pipeline: str, adjusts: bool) -> None:
         if self.covariates is not None and not adjusts:
@@ -140,7 +140,6 @@ class Comparison:
         kept = is_expressed(self.counts, np.bincount(self.in_other_group).min())
         part = copy(self)
         part.counts, part.genes, part.expressed = take_genes(self.counts, kept), self.genes[kept], kept
-        part._normalized = {}
         if kept.sum() < FEWEST_GENES or not part.counts.any(axis=1).all():
             raise DebenchError(
                 f"The low-count filter leaves {kept.sum()} genes, too few to analyse in every sample. "
@@ -150,14 +149,14 @@ class Comparison:
 
     def normalized(self, normalizer: str | None) -> Normalized:
         """The table after a normalizer; `None` leaves it as it is, for methods that bring their own."""
-        if normalizer not in self._normalized:
-            untouched = self.counts, np.ones(len(self.counts))
-            values, factors = get_normalizer(normalizer).apply(self.counts, self.seed) if normalizer else untouched
-            survivors = None
-            if values is not self.counts:
-                survivors = values.max(axis=0) > 0.5
-                values = values if survivors.all() else take_genes(values, survivors)
-            self._normalized[normalizer] = Normalized(
-                values, factors, self.in_other_group, self.model, self.seed, survivors
-            )
-        return self._normalized[normalizer]
+        return self.memo.once((id(self), normalizer), lambda: self._normalize(normalizer))
+
+    def _normalize(self, normalizer: str | None) -> Normalized:
+        untouched = self.counts, np.ones(len(self.counts))
+        values, factors = get_normalizer(normalizer).apply(self.counts, self.seed) if normalizer else untouched
+        survivors = None
+        if values is not self.counts:
+            survivors = values.max(axis=0) > 0.5
+            values = values if survivors.all() else take_genes(values, survivors)
+        # A strong reference would close a circle, and large tables would then wait for the garbage collector.
+        return Normalized(values, factors, self.in_other_group, self.model, self.seed, survivors, proxy(self.memo))

@@ -4,6 +4,7 @@ A scenario, such as ``SimSeq(n_per_group=5, de_share=0.1)``, draws tables from a
 Adding a simulator is one file and one entry in `SIMULATORS`.
 """
 
+from debench.simulate.blocks import Batches, Pairs
 from debench.simulate.mock_groups import MockGroups
 from debench.simulate.negative_binomial import NegativeBinomial
 from debench.simulate.real_groups import RealGroups
@@ -13,13 +14,15 @@ from debench.simulate.source import Selection, Source
 from debench.simulate.thinned_signal import ThinnedSignal
 
 SIMULATORS: dict[str, type[Scenario]] = {
-    kind.simulator: kind for kind in (SimSeq, ThinnedSignal, NegativeBinomial, MockGroups, RealGroups)
+    kind.simulator: kind for kind in (SimSeq, ThinnedSignal, NegativeBinomial, MockGroups, RealGroups, Pairs, Batches)
 }
 
 __all__ = [
     "SIMULATORS",
+    "Batches",
     "MockGroups",
     "NegativeBinomial",
+    "Pairs",
     "RealGroups",
     "Scenario",
     "Selection",

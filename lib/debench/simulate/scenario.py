@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from debench.errors import DebenchError
 from debench.simulate.source import Source
@@ -30,6 +31,8 @@ class SimulatedTable:
         True log2 fold change of each gene, where the simulator sets one.
     dropped, dropped_de
         The share of all genes with reads, and of the DE ones, lost by asking for a read in each arm.
+    covariates
+        By column, what the pipelines are to adjust for.
     """
 
     counts: np.ndarray
@@ -38,6 +41,7 @@ class SimulatedTable:
     lfc: np.ndarray | None = None
     dropped: float = 0.0
     dropped_de: float = 0.0
+    covariates: pd.DataFrame | None = None
 
     @property
     def in_other(self) -> np.ndarray:

@@ -1,13 +1,15 @@
 """The real counts that simulators draw from, with what they need to know about them worked out once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from debench.data import Dataset
+from debench.data.adjustment import without_blanks
 from debench.errors import DebenchError, unknown_name
 from debench.models.plain_fit import fit_genes
 from debench.normalize import size_factors
@@ -28,31 +30,55 @@ class Selection:
         The most zero counts that a gene may have in the baseline group and in the other.
     max_zero_share
         The largest share of the source's samples in which a gene may be zero.
+    source_baseline
+        The group that plays the baseline. By default the dataset's own.
+    covariate, levels
+        The column of the sample sheet that holds pairs or batches, and which of them to use. By default all.
     """
 
     source_groups: tuple[str, ...] = ()
     biotypes: tuple[str, ...] = ()
     max_zeros: tuple[int, ...] | None = None
     max_zero_share: float = 1.0
+    source_baseline: str | None = None
+    covariate: str | None = None
+    levels: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # One spelling for each selection, because it is part of the store's key.
-        for name in ("source_groups", "biotypes"):
+        for name in ("source_groups", "biotypes", "levels"):
             value = getattr(self, name) or ()
             names = [value] if isinstance(value, str | int) else value
             object.__setattr__(self, name, tuple(sorted({str(each) for each in names})))
         object.__setattr__(self, "max_zeros", tuple(map(int, self.max_zeros)) if self.max_zeros else None)
         object.__setattr__(self, "max_zero_share", float(self.max_zero_share))
 
+    @property
+    def key(self) -> dict[str, Any]:
+        """Its part of the store's key. The last three count only when set, so that stores without them still serve."""
+        optional = ("source_baseline", "covariate", "levels")
+        return {name: value for name, value in asdict(self).items() if value or name not in optional}
+
     def available(self, group_sizes: Mapping[str, int]) -> tuple[int, int]:
         """The numbers of baseline and of other samples, given a dataset's group sizes with the baseline first."""
-        for group in self.source_groups:
+        for group in filter(None, (*self.source_groups, self.source_baseline)):
             if group not in group_sizes:
                 raise unknown_name("group", group, group_sizes)
         if self.source_groups:
             return sum(group_sizes[group] for group in self.source_groups), 0
-        baseline, other = group_sizes.values()
+        baseline, other = (group_sizes[group] for group in sorted(group_sizes, key=lambda g: g != self.source_baseline))
         return baseline, other
+
+    def labels(self, dataset: Dataset) -> pd.Series | None:
+        """Each sample's level of the `covariate`. It is missing where the sample is not to be used."""
+        if not self.covariate:
+            return None
+        if self.covariate not in dataset.sheet:
+            raise unknown_name("column of the sample sheet", self.covariate, list(dataset.sheet) or ["none"])
+        column = without_blanks(dataset.sheet)[self.covariate]
+        for level in set(self.levels) - set(column):
+            raise unknown_name(f"level of {self.covariate}", level, column.dropna().unique())
+        return column.where(column.isin(self.levels or column))
 
 
 class Source:
@@ -66,6 +92,8 @@ class Source:
         The column numbers of each group.
     genes, biotypes
         Name and biotype of each row.
+    covariate
+        The pair or batch of each column, if the selection names one.
     """
 
     def __init__(self, dataset: Dataset, selection: Selection | None = None) -> None:
@@ -74,9 +102,11 @@ class Source:
         selection.available(dataset.group_sizes)
         if selection.source_groups:
             groups = groups[groups.isin(selection.source_groups)]
-            in_other = np.zeros(len(groups), dtype=bool)
-        else:
-            in_other = (groups != groups.iloc[0]).to_numpy()
+        self.covariate = selection.labels(dataset)
+        if self.covariate is not None:
+            groups = groups[self.covariate[groups.index].notna()]
+            self.covariate = self.covariate[groups.index]
+        in_other = ~groups.isin(selection.source_groups or [selection.source_baseline or dataset.baseline]).to_numpy()
         counts = dataset.counts[groups.index].to_numpy()
         biotypes = dataset.genes["biotype"].astype(object).fillna("").to_numpy(dtype=str)
 

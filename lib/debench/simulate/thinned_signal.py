@@ -19,7 +19,9 @@ class ThinnedSignal(KnownEffects):
     samples_needed = (2, 0)
 
     def _simulate(self, source: Source, rng: np.random.Generator) -> SimulatedTable:
-        columns = rng.choice(source.baseline, 2 * self.n_per_group, replace=False)
+        return self._with_signal(source, rng.choice(source.baseline, 2 * self.n_per_group, replace=False), rng)
+
+    def _with_signal(self, source: Source, columns: np.ndarray, rng: np.random.Generator) -> SimulatedTable:
         genes = self._choose_genes(source, rng)
         counts = source.counts[:, columns][genes]
         lfc = self._draw_lfc(len(genes), rng)

@@ -16,7 +16,7 @@ from debench.stats.fdr import benjamini_hochberg
 from debench.stats.lowess import lowess_fitted, weighted_lowess_fitted
 from debench.stats.optimize import minimize
 from debench.stats.ranks import average_ranks
-from debench.stats.splines import fit_natural_spline, interpolating_spline, quantile_knots
+from debench.stats.splines import Curve, fit_natural_spline, interpolating_spline, quantile_knots
 
 _AS_GOOD_AS_INFINITE = 1e9  # degrees of freedom
 _WINSOR_TAILS = np.array([0.05, 0.1])
@@ -33,13 +33,23 @@ class Prior(NamedTuple):
 
 
 def two_sided_t(t: Floats, df: Floats | float) -> Floats:
-    """For many genes on one df, the log of p is interpolated. That is good to six digits, and several times quicker."""
-    position = np.arcsinh(np.abs(t))
-    if np.ndim(df) == 0 and position.size > 1500 and 1 < (top := position.max()) < 8:
+    if np.ndim(df) == 0:
+        return _tabulated(lambda at: 2 * special.stdtr(df, -at), np.abs(t))
+    df, p = np.asarray(df), np.empty(len(t))
+    is_usual = df == median(df)
+    p[is_usual] = two_sided_t(t[is_usual], median(df))
+    p[~is_usual] = 2 * special.stdtr(df[~is_usual], -np.abs(t[~is_usual]))
+    return p
+
+
+def _tabulated(tail: Curve, at: Floats) -> Floats:
+    """For many genes, the log of a tail probability is interpolated: good to six digits, and several times quicker."""
+    position = np.arcsinh(at)
+    if position.size > 1500 and 1 < (top := position.max()) < 8:
         grid = np.linspace(0, 1.02 * top, 400)
-        if (tails := special.stdtr(df, -np.sinh(grid)))[-1] > 1e-250:
-            return np.exp(np.minimum(interpolating_spline(grid, np.log(2 * tails))(position), 0))
-    return 2 * special.stdtr(df, -np.abs(t))
+        if (tails := tail(np.sinh(grid)))[-1] > 1e-250:
+            return np.exp(np.minimum(interpolating_spline(grid, np.log(tails))(position), 0))
+    return tail(at)
 
 
 def trigamma(x: Floats | float) -> Floats:
@@ -128,11 +138,8 @@ def _fit_winsorized(variance: Floats, df: Floats, covariate: Floats | None) -> t
         bulk_df = 1 / brentq(excess_spread, 1 / _AS_GOOD_AS_INFINITE, 1 / plain_df)
     log_scale = np.broadcast_to(trend + winsorized.mean() - _winsorized_log_f_moments(most_df, bulk_df)[0], logs.shape)
     ratio = np.exp(logs - log_scale)
-    return (
-        log_scale,
-        bulk_df,
-        _discount_outliers(ratio, df=most_df, tail=_f_tail(ratio, most_df, bulk_df), bulk=bulk_df),
-    )
+    tail = _tabulated(lambda root: _f_tail(root**2, most_df, bulk_df), np.sqrt(ratio))
+    return log_scale, bulk_df, _discount_outliers(ratio, df=most_df, tail=tail, bulk=bulk_df)
 
 
 def _f_tail(ratio: Floats, df: Floats | float, prior_df: float) -> Floats:

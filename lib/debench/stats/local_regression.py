@@ -43,7 +43,8 @@ def local_means(x: Floats, rows: Floats, span: float) -> Floats:
     radii = _vertices(x, span)
     weights = np.array([_tricube(x, centre, radius * (1 + 1e-12)) for centre, radius in radii.items()])
     heights = rows @ weights.T / weights.sum(axis=1)
-    return heights @ np.array([np.interp(x, list(radii), unit) for unit in np.eye(len(radii))])
+    place = np.interp(x, list(radii), np.arange(len(radii)))
+    return heights @ np.maximum(1 - np.abs(place - np.arange(len(radii))[:, None]), 0)
 
 
 def least_squares(x: Floats, y: Floats, weights: Floats) -> Floats:

@@ -41,7 +41,7 @@ class Plan:
         """The part of the key that all cells share. The dataset's name is not in it: its content is."""
         return {
             "checksum": self.checksum,
-            "selection": asdict(self.selection),
+            "selection": self.selection.key,
             "scoring": {**asdict(self.scoring), "revision": scoring.REVISION},
             "seed": self.seed,
         }

@@ -13,11 +13,9 @@ from debench.simulate import as_list
 from debench.stats.intervals import wilson_interval
 from debench.study.estimates import summarise
 from debench.study.plan import Plan
-from debench.study.scoring import P_EDGES, QUARTILES, STRATA
+from debench.study.scoring import MEASURED_STRATA, MEASURES, P_EDGES, QUARTILES, SECONDS, STRATA
 from debench.study.store import merge
-
-TOLERANCE = 1.5
-"""An error rate up to this multiple of the nominal level counts as held: Bradley's (1978) liberal criterion."""
+from debench.study.verdicts import fdr_control, with_fdr_interval
 
 RATES = {"fdp": "fdr", "tpp": "tpr", "fpp": "fpr", "any_false": "any_false", "calls": "calls"}
 """Each outcome of one repetition, and the name of its mean."""
@@ -92,17 +90,15 @@ class SweepResults:
         """Means over repetitions, each with its 95% Monte Carlo interval in ``_low`` and ``_high``.
 
         The means are ``fdr``, ``tpr``, ``fpr``, ``calls`` and ``any_false``, the chance of at least one false call.
-        ``control`` is "holds" if the FDR is at most `TOLERANCE` times the level, "fails" if its whole interval is
-        above that, and otherwise "unclear". A pipeline that always failed has a row of missing rates.
+        ``control`` is the verdict of `verdicts.fdr_control`. A pipeline that always failed has a row of missing rates.
         """
         by = ["scenario", "pipeline", "stratum", "level"]
         outcomes = self._outcomes(levels, strata)
         rates = summarise(outcomes, by, RATES)
         rates["genes"] = outcomes.groupby(by, sort=False)["genes"].mean().to_numpy()
         rates["any_false_low"], rates["any_false_high"] = wilson_interval(rates["any_false"], rates["repetitions"])
-        # Repetitions without a false call have no spread, yet do not prove an FDR of 0. It is at most any_false.
-        rates["fdr_high"] = rates["fdr_high"].mask(rates["any_false"] == 0, rates["any_false_high"])
-        for name, end in product(("fdr", "tpr", "fpr", "calls"), ("low", "high")):
+        rates = with_fdr_interval(rates, rates["repetitions"])
+        for name, end in product(("tpr", "fpr", "calls"), ("low", "high")):
             rates[f"{name}_{end}"] = rates[f"{name}_{end}"].clip(0, None if name == "calls" else 1)
 
         failed = (self.cells["failure"] != "").groupby([self.cells[name] for name in by[:2]], sort=False).sum()
@@ -110,9 +106,26 @@ class SweepResults:
         views = pd.DataFrame(product(shown, map(float, as_list(levels))), columns=by[2:])
         every = failed.rename("failures").reset_index().merge(views, how="cross")
         rates = every.merge(rates, on=by, how="left").fillna({"repetitions": 0}).astype({"repetitions": int})
-        limit = TOLERANCE * rates["level"]
-        rates["control"] = np.select([rates["fdr"] <= limit, rates["fdr_low"] > limit], ["holds", "fails"], "unclear")
-        return self._labelled(rates)
+        return self._labelled(rates.assign(control=fdr_control(rates)))
+
+    def measures(self, strata: Strata = "all") -> pd.DataFrame:
+        """Means that need no nominal level, with their intervals, for all genes or a biotype.
+
+        ``auc`` is the area under the ROC curve, ``partial_auc`` that up to 5% false positives, and ``tpr_at_true_fdr``
+        the power of the longest list of which at most 5% is false. Where the true fold changes are known, DE genes give
+        ``lfc_bias``, ``lfc_rmse`` and the ``coverage`` of 95% intervals. ``seconds`` is the median CPU time. All are
+        missing for cells that version 0.1 stored.
+        """
+        parts = []
+        for stratum in as_list(strata):
+            if stratum not in MEASURED_STRATA:
+                raise unknown_name("stratum of these measures", stratum, MEASURED_STRATA)
+            stored = {f"{name} {stratum}": name for name in MEASURES} | {SECONDS: SECONDS}
+            values = self._scored.reindex(columns=list(stored)).astype(float).rename(columns=stored)
+            parts.append(self._scored[["scenario", "pipeline"]].assign(stratum=stratum).join(values))
+        by, table = ["scenario", "pipeline", "stratum"], pd.concat(parts)
+        means = summarise(table, by, {name: name for name in MEASURES})
+        return self._labelled(means.assign(seconds=table.groupby(by, sort=False)[SECONDS].median().to_numpy()))
 
     def paired(self, rate: str, first: str, second: str, levels: Levels = 0.05, strata: Strata = "all") -> pd.DataFrame:
         """The ``difference`` in a rate, first pipeline minus second, with its interval.

@@ -8,6 +8,7 @@ import numpy as np
 from debench.errors import DebenchError
 from debench.methods import Result
 from debench.simulate import SimulatedTable, Source
+from debench.study.measures import ESTIMATION, RANKING, estimation_measures, evidence_against, ranking_measures
 
 REVISION = "1"
 """Part of the store's key: change it whenever the same answer would be scored otherwise."""
@@ -17,6 +18,10 @@ QUARTILES = ("Q1", "Q2", "Q3", "Q4")
 """Quarters of a table's genes by their mean count in the source; Q1 is the lowest."""
 STORED_STRATA = BIOTYPES + QUARTILES
 STRATA = ("all", *STORED_STRATA)
+MEASURES = RANKING + ESTIMATION
+MEASURED_STRATA = ("all", *BIOTYPES)
+SECONDS = "seconds"
+"""The last score: the pipeline's CPU time. It alone differs from run to run."""
 
 P_EDGES = (0.0, 0.001, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 """Bins for the raw p-values of null genes, each closed on the right."""
@@ -51,7 +56,13 @@ class Scoring:
     def columns(self) -> list[str]:
         """The name of each number that `Scorer.score` returns."""
         counts = [f"{what} {stratum}" for what in self.counted for stratum in STORED_STRATA]
-        return [*counts, *(f"median_count {quartile}" for quartile in QUARTILES), "dropped", "dropped_de"]
+        about_table = [*(f"median_count {quartile}" for quartile in QUARTILES), "dropped", "dropped_de"]
+        return [
+            *counts,
+            *about_table,
+            *(f"{what} {stratum}" for stratum in MEASURED_STRATA for what in MEASURES),
+            SECONDS,
+        ]
 
 
 class Scorer:
@@ -59,17 +70,18 @@ class Scorer:
 
     def __init__(self, scoring: Scoring, source: Source, table: SimulatedTable) -> None:
         self._scoring = scoring
-        self._is_de = table.is_de
+        self._is_de, self._true_lfc = table.is_de, table.lfc
         quartile = quartiles(source.means[table.genes])
         biotypes = source.biotypes[table.genes]
         self._strata = np.column_stack(
             [*(biotypes == biotype for biotype in BIOTYPES), *(quartile == number for number in range(4))]
         ).astype(np.float32)
+        self._measured = [np.ones(len(biotypes), bool), *(biotypes == biotype for biotype in BIOTYPES)]
         means = table.counts.mean(axis=1)
         medians = [np.median(means[quartile == number]) if len(means) >= 4 else 0.0 for number in range(4)]
         self._about_table = [*medians, table.dropped, table.dropped_de]
 
-    def score(self, result: Result) -> np.ndarray:
+    def score(self, result: Result, seconds: float = 0.0) -> np.ndarray:
         """The numbers named by `Scoring.columns`. A gene without a q-value counts as not called."""
         de, null, q = self._is_de, ~self._is_de, result.q
         unscored = np.isnan(q)
@@ -84,7 +96,24 @@ class Scorer:
             *(p_bin == number for number in range(len(P_EDGES) - 1)),
         ]
         counts = np.array(flags, dtype=np.float32) @ self._strata
-        return np.append(counts, self._about_table).astype(np.float32)
+        # Further digits would be noise, and would take most of the room in a store.
+        measures = np.round(self._measures(result), 3).ravel()
+        return np.concatenate(
+            [counts.ravel(), self._about_table, measures, [float(f"{seconds:.2g}")]], dtype=np.float32
+        )
+
+    def _measures(self, result: Result) -> np.ndarray:
+        measures = np.full((len(self._measured), len(MEASURES)), np.nan)
+        if not self._is_de.any():
+            return measures
+        order = np.argsort(evidence := evidence_against(result))
+        margin = np.broadcast_to(np.nan if self._true_lfc is None else result.margin, len(order))
+        for row, members in zip(measures, self._measured, strict=True):
+            ranked, de = order[members[order]], np.flatnonzero(members & self._is_de)
+            row[: len(RANKING)] = ranking_measures(evidence[ranked], self._is_de[ranked])
+            if self._true_lfc is not None:
+                row[len(RANKING) :] = estimation_measures(result.lfc[de], margin[de], self._true_lfc[de])
+        return measures
 
 
 def quartiles(values: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -53,8 +54,10 @@ class Trial:
             failure, repeatable = "", True
             try:
                 # A table that no pipeline can use, such as one thinned to nothing, is a failure of each.
-                comparison = comparison or Comparison(table.counts, table.in_other, seed, genes)
-                scores = scorer.score(pipeline.run(comparison))
+                comparison = comparison or Comparison(
+                    table.counts, table.in_other, seed, genes, covariates=table.covariates
+                )
+                scores = scorer.score(*comparison.memo.timed(partial(pipeline.run, comparison)))
             except Exception as error:
                 failure = as_failure(error)
                 repeatable = isinstance(error, DebenchError) and error.__cause__ is None

@@ -42,7 +42,13 @@ def _beta_approximation(sums: Floats, replicates: Floats, dispersion: Floats) ->
     total = sums.sum(axis=0)
     mean = total / replicates.sum()
     shapes = replicates * mean / (1 + dispersion * mean)
-    return np.minimum(1, 2 * special.betainc(shapes, shapes[::-1], (sums + 0.5) / total).min(axis=0))
+    shares, tails = (sums + 0.5) / total, np.ones(sums.shape)
+    # The two tails overlap, so one that is below a half is the smaller. Only otherwise is the second needed.
+    wanted = sums <= mean * replicates
+    for _ in range(2):
+        tails[wanted] = special.betainc(shapes[wanted], shapes[::-1][wanted], shares[wanted])
+        wanted = ~wanted & (tails.min(axis=0) >= 0.5)
+    return np.minimum(1, 2 * tails.min(axis=0))
 
 
 def _pseudo_counts(table: Normalized, dispersion: float) -> list[Floats]:

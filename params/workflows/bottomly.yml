@@ -1,0 +1,6 @@
+title: "Today's workflows: inbred mice"
+order: ORDER2
+dataset: bottomly
+n_per_group: [3, 5]
+repetitions: 100
+max_genes: 5000

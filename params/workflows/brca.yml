@@ -1,0 +1,6 @@
+title: "Today's workflows: breast tumours"
+order: ORDER7
+dataset: brca
+n_per_group: [3, 5, 10, 20]
+repetitions: 100
+max_genes: 5000

@@ -1,0 +1,6 @@
+title: "Today's workflows: brain tissue"
+order: ORDER3
+dataset: gtex
+n_per_group: [3, 5, 10]
+repetitions: 100
+max_genes: 5000

@@ -1,0 +1,7 @@
+title: "Today's workflows: lung tumours"
+order: ORDER6
+dataset: lusc
+n_per_group: [3, 5, 10, 20, 40]
+repetitions: 100
+max_genes: 5000
+source_baseline: tumour

@@ -1,0 +1,6 @@
+title: "Today's workflows: a neuroblastoma cell line"
+order: ORDER0
+dataset: nutlin
+n_per_group: [3, 5]
+repetitions: 100
+max_genes: 5000

@@ -1,0 +1,6 @@
+title: "Today's workflows: yeast"
+order: ORDER1
+dataset: yeast
+n_per_group: [3, 5, 10, 20]
+repetitions: 100
+max_genes: 5000

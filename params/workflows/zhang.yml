@@ -1,0 +1,6 @@
+title: "Today's workflows: neuroblastoma tumours"
+order: ORDER5
+dataset: zhang
+n_per_group: [3, 5, 10, 20, 40]
+repetitions: 100
+max_genes: 5000
