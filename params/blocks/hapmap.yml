@@ -1,5 +1,5 @@
 title: "Batches: two studies of cell lines"
-order: ORDERB
+order: 2
 dataset: hapmap
 design: batches
 covariate: batch

@@ -1,5 +1,5 @@
 title: "Pairs: melanoma patients"
-order: ORDERA
+order: 1
 dataset: nivolumab
 design: pairs
 covariate: patient

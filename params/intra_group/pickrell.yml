@@ -1,5 +1,5 @@
 title: "False positives: Pickrell population"
-order: 3
+order: 4
 dataset: pickrell
 n_per_group: [5, 10, 15, 20, 25, 30]
 repetitions: 50

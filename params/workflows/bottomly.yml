@@ -1,5 +1,5 @@
 title: "Today's workflows: inbred mice"
-order: ORDER2
+order: 3
 dataset: bottomly
 n_per_group: [3, 5]
 repetitions: 100

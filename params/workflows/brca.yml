@@ -1,5 +1,5 @@
 title: "Today's workflows: breast tumours"
-order: ORDER7
+order: 8
 dataset: brca
 n_per_group: [3, 5, 10, 20]
 repetitions: 100

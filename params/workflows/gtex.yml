@@ -1,5 +1,5 @@
 title: "Today's workflows: brain tissue"
-order: ORDER3
+order: 4
 dataset: gtex
 n_per_group: [3, 5, 10]
 repetitions: 100

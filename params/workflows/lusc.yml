@@ -1,5 +1,5 @@
 title: "Today's workflows: lung tumours"
-order: ORDER6
+order: 7
 dataset: lusc
 n_per_group: [3, 5, 10, 20, 40]
 repetitions: 100

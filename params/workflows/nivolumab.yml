@@ -1,5 +1,5 @@
 title: "Today's workflows: melanomas"
-order: ORDER8
+order: 9
 dataset: nivolumab
 n_per_group: [3, 5, 10, 20]
 repetitions: 100

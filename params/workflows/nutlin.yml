@@ -1,5 +1,5 @@
 title: "Today's workflows: a neuroblastoma cell line"
-order: ORDER0
+order: 1
 dataset: nutlin
 n_per_group: [3, 5]
 repetitions: 100

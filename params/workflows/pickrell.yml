@@ -1,5 +1,5 @@
 title: "Today's workflows: a healthy population"
-order: ORDER4
+order: 5
 dataset: pickrell
 n_per_group: [3, 5, 10, 20]
 repetitions: 100

@@ -1,5 +1,5 @@
 title: "Today's workflows: yeast"
-order: ORDER1
+order: 2
 dataset: yeast
 n_per_group: [3, 5, 10, 20]
 repetitions: 100

@@ -1,5 +1,5 @@
 title: "Today's workflows: neuroblastoma tumours"
-order: ORDER5
+order: 6
 dataset: zhang
 n_per_group: [3, 5, 10, 20, 40]
 repetitions: 100

@@ -15,15 +15,19 @@ from debench.report import charts
 
 TITLES = {
     "any_false": "Chance of any false call",
+    "auc": "Area under the ROC curve",
     "calls": "Genes called",
+    "coverage": "Coverage of 95% intervals",
     "de_share": "Share of DE genes",
     "fdr": "False discovery rate",
     "fpr": "False positive rate",
     "label": "Pipeline",
     "level": "Nominal level",
     "n_per_group": "Samples per group",
+    "simulator": "Signal from",
     "stratum": "Genes",
     "tpr": "True positive rate",
+    "tpr_at_true_fdr": "Power at an actual FDR of 5%",
 }
 WIDTH = 600
 Menus = Mapping[str, Any]
@@ -255,7 +259,7 @@ class Figure:
             chart = chart.facet(panel, columns=columns, spacing=28)
         for name, first in self._menus.items():
             options = distinct(data[name])
-            labels = [f"{option:.0%}" if name == "de_share" else str(option) for option in options]
+            labels = [f"{option:.0%}" if name.endswith("_share") else str(option) for option in options]
             menu = alt.binding_select(options=options, labels=labels, name=f"{self.title(name)} ")
             chosen = alt.param(value=options[options.index(first) if first in options else 0], bind=menu)
             chart = chart.add_params(chosen).transform_filter(alt.datum[name] == chosen)

@@ -11,6 +11,7 @@ from debench.report.prose import note, say
 from debench.report.tables import table
 from debench.study import SweepResults
 from debench.study.estimates import Estimate
+from debench.study.verdicts import CEILING, LEAST_POWER, TOLERANCE
 
 
 def with_interval(row: Any, name: str, number_format: str = ".1%") -> str:
@@ -20,6 +21,25 @@ def with_interval(row: Any, name: str, number_format: str = ".1%") -> str:
     '6.2% (4.0% to 8.4%)'
     """
     return format(Estimate.of(row, name), number_format)
+
+
+def describe_fdr_rule(nominal: float) -> None:
+    say(
+        "A method *holds* the FDR if its estimate is at most {limit:.1%} and its 95% interval ends below {ceiling:.0%}. "
+        "It *fails* if its whole interval is above {limit:.1%}. Otherwise the verdict is *unclear*.",
+        limit=TOLERANCE * nominal,
+        ceiling=CEILING * nominal,
+    )
+
+
+def describe_choice_rule() -> None:
+    say(
+        "On each source we average the FDR over the scenarios of a band of group sizes. Those in which nothing differs "
+        "count too; there the FDR is the chance of any call. A method is *safe* if it holds on some source and fails on "
+        "none. Among the safe methods we name the most powerful, together with any whose power is within chance of it. "
+        "If it finds less than {least:.0%} of the changed genes we name none, because making no calls is no merit.",
+        least=LEAST_POWER,
+    )
 
 
 def describe_sweep(results: SweepResults, origin: Origin) -> None:

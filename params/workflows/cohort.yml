@@ -1,0 +1,3 @@
+title: "Today's workflows: synthetic cohort"
+order: 10
+dataset: cohort
