@@ -48,7 +48,7 @@ def test_a_recorded_sweep_needs_no_data_and_says_so(small_record, monkeypatch):
 def test_going_beyond_the_record_costs_only_the_new_cells_and_leaves_it_alone(small_record, computed):
     files = sorted(record.record_folder().rglob("*"))
     assert not sweep("cohort", SMALL, "limma_qn", repetitions=3).recorded
-    assert computed == [(2, "limma_qn")]
+    assert computed == [(0, "limma_qn"), (2, "limma_qn")]
     assert sorted(record.record_folder().rglob("*")) == files
 
 

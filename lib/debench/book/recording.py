@@ -19,8 +19,9 @@ from debench.settings import FRESH, NO_PNG, RECORDING, project_path, record_fold
 from debench.simulate import Source
 from debench.study.plan import identify
 from debench.study.record import recorded_pages, recorded_plan, recorded_sweep
-from debench.study.store import FORMAT, KEY, Store, merge
+from debench.study.store import FORMAT, KEY, WITNESS, Store, merge
 from debench.study.trial import Task, Trial, to_frame
+from debench.study.witness import contradicted
 
 
 def pages_to_record() -> dict[str, Page]:
@@ -66,7 +67,8 @@ def _copy_cells(page: str) -> None:
     plans = [plan for plan in map(recorded_plan, recorded_pages()) if plan.experiment == experiment]
     wanted = pd.concat([plan.keys for plan in plans]).drop_duplicates()
     record = Store(record_folder(), experiment)
-    written = record.add(wanted.merge(merge([record.read(), Store(store_folder(), experiment).read()]), on=KEY))
+    newest = merge([record.read(), Store(store_folder(), experiment).read()]).drop(columns=WITNESS, errors="ignore")
+    written = record.add(wanted.merge(newest, on=KEY))
     for older in set(record.folder.iterdir()) - {written}:
         older.unlink()
     recorded_sweep(page)  # Refuses a page with cells that no store kept.
@@ -89,10 +91,7 @@ def check_record(pages: Sequence[str] = (), *, seed: int = 0) -> int:
             plan.scenarios[rng.integers(len(plan.scenarios))], int(rng.integers(plan.repetitions)), (*pipelines,)
         )
         again = to_frame(Trial(Source(data, plan.selection), plan.scoring, plan.seed, pipelines)(task), plan.scoring)
-        recorded = again[KEY].merge(results.cells, on=KEY)
-        # Another processor rounds differently, which can carry one gene over a threshold.
-        differs = (again[plan.scoring.columns] - recorded[plan.scoring.columns]).abs().max(axis=1) > 1
-        if len(wrong := again["pipeline"][differs | (again["failure"] != recorded["failure"])]):
+        if wrong := contradicted(results.cells, again):
             raise DebenchError(
                 f"The record of {page} differs from a new run of {', '.join(wrong)} on repetition {task.repetition} of "
                 f"{task.scenario}. If a method or simulator changed, change its revision and run `make record`."

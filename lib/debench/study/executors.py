@@ -6,7 +6,7 @@ import warnings
 import zlib
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
@@ -21,11 +21,19 @@ from debench.methods.custom.modules import users_modules
 from debench.settings import ONE_THREAD, worker_count
 
 Work = Callable[[Any], Any]
+Keep = Callable[[Any], Any]
 
 
 class Executor(Protocol):
-    def run(self, work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
-        """Yield `work(task)` for every task, in any order. `work` travels to each worker once."""
+    def run(self, work: Work, tasks: Sequence[Any], keep: Keep) -> Generator[Any, None, None]:
+        """Yield `keep(work(task))` for every task, in any order. `work` travels to each worker once.
+
+        `keep` runs in this process as soon as a task ends, even while another hangs, and so in any thread.
+        """
+
+
+def _unchanged(outcome: Any) -> Any:
+    return outcome
 
 
 def choose_executor(workers: int | None, scheduler: str | None) -> Executor:
@@ -44,39 +52,42 @@ class LocalProcesses:
     workers: int
     worthwhile: float = 5.0
 
-    def run(self, work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
+    def run(self, work: Work, tasks: Sequence[Any], keep: Keep = _unchanged) -> Generator[Any, None, None]:
         waiting = deque(tasks)
         durations: list[float] = []
         with threadpool_limits(1):
             while waiting and not self._needs_help(durations, len(waiting)):
                 start = time.perf_counter()
-                outcome = work(waiting.popleft())
+                outcome = keep(work(waiting.popleft()))
                 durations.append(time.perf_counter() - start)
                 yield outcome
             if waiting:
-                yield from self._run_with_helpers(work, waiting)
+                yield from self._run_with_helpers(work, waiting, keep)
 
     def _needs_help(self, durations: list[float], left: int) -> bool:
         # The first task also pays for imports and for preparing the source, so it says little about the rest.
         warm = durations[1:]
         return self.workers > 1 and left > 1 and bool(warm) and left * sum(warm) / len(warm) > self.worthwhile
 
-    def _run_with_helpers(self, work: Work, waiting: deque[Any]) -> Generator[Any, None, None]:
+    def _run_with_helpers(self, work: Work, waiting: deque[Any], keep: Keep) -> Generator[Any, None, None]:
         from loky import ProcessPoolExecutor
 
         helpers = min(self.workers, len(waiting)) - 1
         # Idle helpers leave by themselves, so none outlives a killed parent for long.
         pool = ProcessPoolExecutor(helpers, timeout=20, env=ONE_THREAD, initializer=_receive, initargs=(_pack(work),))
         running: set[Future[Any]] = set()
+        # A thread waits for each task that is out, since this one may be stuck in a task of its own.
+        receivers = ThreadPoolExecutor(4 * helpers)
         try:
             ready = pool.submit(os.getpid)
             while waiting or running:
                 # Helpers keep a few tasks in hand while this process is busy, but never more than their share.
                 share = (len(waiting) + len(running)) * helpers // (helpers + 1)
                 while ready.done() and waiting and len(running) < min(4 * helpers, share):
-                    running.add(pool.submit(_run_in_helper, waiting.popleft()))
+                    sent = pool.submit(_run_in_helper, waiting.popleft())
+                    running.add(receivers.submit(lambda sent: keep(sent.result()), sent))
                 if waiting:
-                    yield work(waiting.popleft())
+                    yield keep(work(waiting.popleft()))
                 done, running = wait(running, timeout=0 if waiting else None, return_when=FIRST_COMPLETED)
                 yield from (future.result() for future in done)
         except BrokenExecutor as error:
@@ -86,6 +97,7 @@ class LocalProcesses:
             ) from error
         finally:
             pool.shutdown(kill_workers=True)
+            receivers.shutdown()
 
 
 @dataclass(frozen=True)
@@ -95,7 +107,7 @@ class DaskCluster:
     address: str
     timeout: float = 20.0
 
-    def run(self, work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
+    def run(self, work: Work, tasks: Sequence[Any], keep: Keep = _unchanged) -> Generator[Any, None, None]:
         try:
             from distributed import Client, KilledWorker, as_completed
         except ImportError as error:
@@ -122,7 +134,7 @@ class DaskCluster:
             top_up()
             for future in running:
                 try:
-                    yield future.result()
+                    yield keep(future.result())
                 except KilledWorker as error:
                     raise DebenchError(
                         "One task killed several Dask workers, perhaps for lack of memory. Finished results are stored."

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from math import prod
 from typing import Any
 
 import pandas as pd
 
+from debench.errors import DebenchError
 from debench.methods import Pipeline
 from debench.simulate import SIMULATORS, Scenario, Selection
 from debench.study import scoring
 from debench.study.scoring import Scoring
 from debench.study.store import KEY
+
+MOST_CELLS = 5_000_000
+"""The scores of these alone take over 3 GB."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,16 @@ class Plan:
     pipelines: tuple[PipelineId, ...]
     repetitions: int
 
+    def __post_init__(self) -> None:
+        sizes = len(self.scenarios), len(self.pipelines), self.repetitions
+        if min(sizes) < 1:
+            raise DebenchError("A sweep needs at least one scenario, one pipeline and one repetition.")
+        if prod(sizes) > MOST_CELLS:
+            raise DebenchError(
+                "{:,} scenarios × {:,} pipelines × {:,} repetitions is more than the {:,} analyses "
+                "that one sweep can hold.".format(*sizes, MOST_CELLS)
+            )
+
     @property
     def experiment(self) -> dict[str, Any]:
         """The part of the key that all cells share. The dataset's name is not in it: its content is."""
@@ -49,13 +64,11 @@ class Plan:
     @property
     def keys(self) -> pd.DataFrame:
         """The rest of the key, one row a cell."""
-        rows = [
-            (key, pipeline.name, pipeline.revision, repetition)
-            for key in [scenario.key for scenario in self.scenarios]
-            for pipeline in self.pipelines
-            for repetition in range(self.repetitions)
-        ]
-        return pd.DataFrame(rows, columns=KEY)
+        scenarios = [scenario.key for scenario in self.scenarios]
+        revisions = {pipeline.name: pipeline.revision for pipeline in self.pipelines}
+        levels = [scenarios, list(revisions), range(self.repetitions)]
+        keys = pd.MultiIndex.from_product(levels, names=["scenario", "pipeline", "repetition"]).to_frame(index=False)
+        return keys.assign(revision=keys["pipeline"].map(revisions))[KEY]
 
     def to_mapping(self) -> dict[str, Any]:
         """Plain values, for JSON."""

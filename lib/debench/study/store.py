@@ -23,6 +23,8 @@ from debench.files import write_atomically
 FORMAT = 1
 KEY = ["scenario", "pipeline", "revision", "repetition"]
 """The columns that identify a cell within its folder. `failure` and the scores follow them."""
+WITNESS = "witness"
+"""The last column: how the pipeline behaved when the cell was computed. The record and early stores lack it."""
 
 _FILES_BEFORE_MERGING = 8
 
@@ -36,8 +38,8 @@ class Store:
         self.folder = root / f"v{FORMAT}" / _digest(self._experiment.encode())
 
     def read(self) -> pd.DataFrame:
-        """Every stored cell; of two with one key, the newer."""
-        return merge(list(self._read_files().values()))
+        """Every stored cell; of two with one key and one witness, the newer."""
+        return _merge_files(self._read_files())
 
     def add(self, cells: pd.DataFrame) -> Path:
         """Write cells to a new file, which appears whole or not at all."""
@@ -55,7 +57,7 @@ class Store:
     def compact(self, *, beyond: int = _FILES_BEFORE_MERGING) -> None:
         """Merge the files into one if there are more than `beyond`. None goes until its cells are in the new one."""
         if len(list(self.folder.glob("*.parquet"))) > beyond and (files := self._read_files()):
-            merged = self.add(merge(list(files.values())))
+            merged = self.add(_merge_files(files))
             for path in files.keys() - {merged}:
                 path.unlink(missing_ok=True)
 
@@ -94,12 +96,22 @@ class Store:
         return buffer.getvalue().to_pybytes()
 
 
-def merge(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def merge(parts: Sequence[pd.DataFrame], key: Sequence[str] = KEY) -> pd.DataFrame:
     """The cells of all parts; of two with one key, the later."""
     parts = [part for part in parts if len(part)]
     if not parts:
         return pd.DataFrame(columns=[*KEY, "failure"])
-    return pd.concat(parts, ignore_index=True).drop_duplicates(KEY, keep="last", ignore_index=True)
+    return pd.concat(parts, ignore_index=True).drop_duplicates(key, keep="last", ignore_index=True)
+
+
+def missing(keys: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    """The keys that no cell has."""
+    return keys[~pd.MultiIndex.from_frame(keys).isin(pd.MultiIndex.from_frame(cells[KEY]))] if len(cells) else keys
+
+
+def _merge_files(files: dict[Path, pd.DataFrame]) -> pd.DataFrame:
+    parts = list(files.values())
+    return merge(parts, [*KEY, WITNESS] if any(WITNESS in part for part in parts) else KEY)
 
 
 def _age(path: Path) -> tuple[int, str]:

@@ -1,30 +1,26 @@
-"""Run scenarios × repetitions × pipelines, computing only the cells that no store has."""
+"""Run scenarios × repetitions × pipelines, computing the cells that no store can vouch for."""
 
 import os
-import time
 from collections.abc import Sequence
-from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from debench.data.origin import Origin
-from debench.errors import DebenchError
 from debench.methods import get_pipeline
-from debench.settings import FRESH, record_folder, store_folder
+from debench.settings import FRESH, RECORDING, cache_folder, folder_in, record_folder, store_folder
 from debench.simulate import Scenario, Selection, Source, as_list
 from debench.study.plan import Plan, identify
 from debench.study.results import SweepResults
 from debench.study.scoring import Scoring
-from debench.study.store import KEY, Store, merge
-from debench.study.trial import Cell, Task, Trial, to_frame
+from debench.study.store import KEY, WITNESS, Store, merge, missing
+from debench.study.trial import Task, Trial, to_frame
+from debench.study.witness import contradicted
 
 if TYPE_CHECKING:
     from debench.data import Dataset
-    from debench.study.executors import Executor
-
-_SECONDS_BETWEEN_WRITES = 3.0
 
 
 def sweep(
@@ -49,7 +45,7 @@ def sweep(
     Parameters
     ----------
     dataset
-        A `Dataset`, or a catalog name, which is not loaded if every cell is stored or recorded.
+        A `Dataset`, or a catalog name, which is not downloaded if every cell is recorded.
     selection, scoring
         Which samples and genes to draw from, and what counts as a call.
     workers, scheduler
@@ -71,64 +67,39 @@ def sweep(
         identify(chosen.values()),
         int(repetitions),
     )
-    if not plan.scenarios or not chosen or plan.repetitions < 1:
-        raise DebenchError("A sweep needs at least one scenario, one pipeline and one repetition.")
     for scenario in plan.scenarios:
         scenario.check_samples(scenario.n_per_group, origin.name, *plan.selection.available(origin.group_sizes))
 
     writable = Store(Path(store or store_folder()), plan.experiment)
     keys = plan.keys
-    known = merge([])
-    if not (fresh or os.environ.get(FRESH) == "1"):
-        known = Store(record_folder(), plan.experiment, read_only=True).read()
-        if not _missing(keys, known).size:
-            return SweepResults(plan, keys.merge(known, on=KEY), recorded=True)
-        known = merge([known, writable.read()])
+    fresh = fresh or os.environ.get(FRESH) == "1"
+    recorded = merge([]) if fresh else Store(record_folder(), plan.experiment, read_only=True).read()
 
-    if tasks := _tasks(plan, _missing(keys, known)):
+    @cache
+    def trial() -> Trial:
+        return Trial(Source(origin.data, plan.selection), plan.scoring, plan.seed, chosen)
+
+    is_recorded = missing(keys, recorded).empty and not (_is_at_hand(origin) and _contradicts(trial(), plan, recorded))
+    if is_recorded:
+        cells = recorded
+    else:
+        from debench.study.computing import Computation
         from debench.study.executors import choose_executor
 
-        executor = choose_executor(workers, scheduler)
-        source = Source(origin.data, plan.selection)
-        known = merge([known, _compute(Trial(source, plan.scoring, plan.seed, chosen), tasks, executor, writable)])
-    return SweepResults(plan, keys.merge(known, on=KEY))
+        stored = [] if fresh else [recorded, writable.read()]
+        cells = Computation(plan, trial(), choose_executor(workers, scheduler), stored, writable).run()
+    cells = keys.merge(cells, on=KEY)
+    if folder_in(RECORDING):
+        writable.add(cells[cells["failure"] == ""])  # The record is made from the newest cells in the store.
+    return SweepResults(plan, cells.drop(columns=WITNESS, errors="ignore"), recorded=is_recorded)
 
 
-def _missing(keys: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
-    return keys[~pd.MultiIndex.from_frame(keys).isin(pd.MultiIndex.from_frame(cells[KEY]))] if len(cells) else keys
+def _is_at_hand(origin: Origin) -> bool:
+    """Whether the counts are in memory already, or parsed in the cache."""
+    return not origin.in_catalog or any(cache_folder().glob(f"tables/{origin.name}-{origin.checksum[:16]}*"))
 
 
-def _tasks(plan: Plan, missing: pd.DataFrame) -> list[Task]:
-    """One task a table, repetition by repetition: the time left is then well estimated from the start."""
-    scenarios = {scenario.key: scenario for scenario in plan.scenarios}
-    tables: dict[tuple[int, str], list[str]] = {}
-    for key, pipeline, _, repetition in missing.sort_values("repetition", kind="stable").itertuples(index=False):
-        tables.setdefault((repetition, key), []).append(pipeline)
-    return [Task(scenarios[key], repetition, tuple(names)) for (repetition, key), names in tables.items()]
-
-
-def _compute(trial: Trial, tasks: list[Task], executor: "Executor", store: Store) -> pd.DataFrame:
-    from tqdm import tqdm
-
-    cells: list[Cell] = []
-    saved, saved_at = 0, time.monotonic()
-
-    def save() -> None:
-        nonlocal saved, saved_at
-        new = [cell for cell in cells[saved:] if cell.repeatable]
-        saved, saved_at = len(cells), time.monotonic()
-        if new:
-            store.add(to_frame(new, trial.scoring))
-
-    progress = tqdm(total=len(tasks), desc=f"Simulating from {trial.source.name}", unit="table", smoothing=0.02)
-    try:
-        with progress, closing(executor.run(trial, tasks)) as outcomes:
-            for outcome in outcomes:
-                cells += outcome
-                progress.update()
-                if time.monotonic() - saved_at > _SECONDS_BETWEEN_WRITES:
-                    save()
-    finally:
-        save()
-    store.compact()
-    return to_frame(cells, trial.scoring)
+def _contradicts(trial: Trial, plan: Plan, recorded: pd.DataFrame) -> bool:
+    """Whether one table gives other scores than the record. It is a small one, with as much signal as any."""
+    scenario = min(plan.scenarios, key=lambda each: (each.n_per_group, -each.settings.get("de_share", 0)))
+    return bool(contradicted(recorded, to_frame(trial(Task(scenario, 0, tuple(trial.pipelines))), plan.scoring)))

@@ -1,17 +1,20 @@
 """One unit of a sweep: draw a table, run the pipelines on it, score each."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
 
 from debench.errors import DebenchError
-from debench.methods import Comparison, Pipeline
-from debench.simulate import Scenario, Source
+from debench.methods import Comparison, Pipeline, Result
+from debench.simulate import Scenario, SimulatedTable, Source
 from debench.study.scoring import STORED_STRATA, Scorer, Scoring
-from debench.study.store import KEY
+from debench.study.store import KEY, WITNESS
+from debench.study.witness import with_signal, witness_of
 
 
 class Task(NamedTuple):
@@ -31,6 +34,8 @@ class Cell(NamedTuple):
     scores: np.ndarray
     repeatable: bool
     """False after an unforeseen error, which may not happen next time and so is not stored."""
+    witness: str
+    """A digest of the answer, on a scenario's first table."""
 
 
 @dataclass(frozen=True)
@@ -46,21 +51,36 @@ class Trial:
         rng, seed = task.scenario.seeds(self.seed, task.repetition)
         table = task.scenario.draw(self.source, rng)
         scorer = Scorer(self.scoring, self.source, table)
-        genes, comparison = self.source.genes[table.genes], None
+        comparison = None
         cells = []
         for name in task.pipelines:
             pipeline = self.pipelines[name]
-            failure, repeatable = "", True
+            failure, repeatable, witness = "", True, ""
             try:
                 # A table that no pipeline can use, such as one thinned to nothing, is a failure of each.
-                comparison = comparison or Comparison(table.counts, table.in_other, seed, genes)
-                scores = scorer.score(pipeline.run(comparison))
+                comparison = comparison or self._comparison(table, seed)
+                result = pipeline.run(comparison)
+                scores = scorer.score(result)
             except Exception as error:
                 failure = as_failure(error)
                 repeatable = isinstance(error, DebenchError) and error.__cause__ is None
                 scores = np.zeros(len(self.scoring.columns), dtype=np.float32)
-            cells.append(Cell(task.scenario.key, name, pipeline.revision, task.repetition, failure, scores, repeatable))
+            if task.repetition == 0:
+                # A failure says nothing of the other tables, so its witness matches no other.
+                witness = uuid4().hex if failure else witness_of(scores, *self._telling(pipeline, result, table, seed))
+            key = task.scenario.key, name, pipeline.revision, task.repetition
+            cells.append(Cell(*key, failure, scores, repeatable, witness))
         return cells
+
+    def _comparison(self, table: SimulatedTable, seed: int) -> Comparison:
+        return Comparison(table.counts, table.in_other, seed, self.source.genes[table.genes])
+
+    def _telling(self, pipeline: Pipeline, result: Result, table: SimulatedTable, seed: int) -> list[Result]:
+        """A user's method may give nothing but calls. If it made none, it is also shown a table with signal."""
+        if pipeline.family == "custom" and not (result.q <= self.scoring.levels[0]).any():
+            with suppress(Exception):
+                return [result, pipeline.run(self._comparison(with_signal(table), seed))]
+        return [result]
 
 
 def as_failure(error: Exception) -> str:
@@ -71,11 +91,12 @@ def as_failure(error: Exception) -> str:
 
 
 def to_frame(cells: Iterable[Cell], scoring: Scoring) -> pd.DataFrame:
-    """Cells as the store holds them: the key, the failure, then one column a score."""
+    """Cells as the store holds them: the key, the failure, one column a score, then the witness."""
     cells = list(cells)
     keys = pd.DataFrame([cell[:5] for cell in cells], columns=[*KEY, "failure"])
     columns = scoring.columns
     scores = np.reshape([cell.scores for cell in cells], (len(cells), len(columns)))
     whole = len(scoring.counted) * len(STORED_STRATA)
     counts = pd.DataFrame(scores[:, :whole].astype(np.int32), columns=columns[:whole])
-    return pd.concat([keys, counts, pd.DataFrame(scores[:, whole:], columns=columns[whole:])], axis=1)
+    witnesses = pd.Series([cell.witness for cell in cells], name=WITNESS, dtype=str)
+    return pd.concat([keys, counts, pd.DataFrame(scores[:, whole:], columns=columns[whole:]), witnesses], axis=1)

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from pkgutil import resolve_name
 
 import numpy as np
@@ -23,8 +24,10 @@ def import_method(path: str) -> CustomMethod:
     sys.path_importer_cache.pop(os.curdir, None)  # it remembers an earlier working directory, or its files
     try:
         method = resolve_name(path)
-    except (ImportError, AttributeError, SyntaxError, ValueError) as error:
-        raise DebenchError(f"Cannot import the method {path!r}: {error}.") from error
+    except SystemExit as error:
+        raise DebenchError(f"Cannot import the method {path!r}: its module calls sys.exit({error.code!r}).") from error
+    except Exception as error:
+        raise DebenchError(f"Cannot import the method {path!r}: {str(error) or type(error).__name__}.") from error
     if not callable(method):
         raise DebenchError(f"{path!r} is not a function.")
     return method
@@ -35,7 +38,11 @@ class CustomPipeline:
 
     def __init__(self, name: str, method: CustomMethod, built_in_revisions: str) -> None:
         self.name, self.label, self.method = name, name.rpartition(":")[2], method
-        self.revision = fingerprint([method, built_in_revisions])  # it may well call a built-in pipeline
+        self._built_in_revisions = built_in_revisions  # it may well call a built-in pipeline
+
+    @cached_property
+    def revision(self) -> str:
+        return fingerprint([self.method, self._built_in_revisions])
 
     def run(self, comparison: Comparison) -> Result:
         counts = pd.DataFrame(comparison.counts.T.astype(np.int64), index=comparison.genes, columns=comparison.samples)
@@ -43,14 +50,26 @@ class CustomPipeline:
             np.take(comparison.group_names, comparison.in_other_group), index=counts.columns, name="group"
         )
         genes = counts.index.copy()
-        table = self.method(counts, groups)
+        try:
+            table = self.method(counts, groups)
+        except SystemExit as error:
+            raise DebenchError(f"The method {self.name!r} called sys.exit({error.code!r}).") from error
         if not isinstance(table, pd.DataFrame) or not {"p", "q"} & set(table.columns):
             raise DebenchError(f"The method {self.name!r} must return a DataFrame with a column p or q.")
         if not table.index.equals(genes):
             if not (table.index.is_unique and table.index.isin(genes).all()):
                 raise DebenchError(f"The method {self.name!r} must index its rows by gene, as the counts are.")
             table = table.reindex(genes)
-        lfc, stat, p, q = table.reindex(columns=["lfc", "stat", "p", "q"]).to_numpy(float).T
+        try:
+            lfc, stat, p, q = table.reindex(columns=["lfc", "stat", "p", "q"]).to_numpy(float, na_value=np.nan).T
+        except (TypeError, ValueError):
+            raise DebenchError(
+                f"The method {self.name!r} must return one number a gene as lfc, stat, p or q."
+            ) from None
+        if np.isnan(q if "q" in table else p).all():
+            raise DebenchError(
+                f"The method {self.name!r} scored no gene: its table is empty, or its p or q all missing."
+            )
         if np.any((p < 0) | (p > 1) | (q < 0) | (q > 1)):
             raise DebenchError(f"The method {self.name!r} returned a p or q outside 0 to 1.")
         result = Result(lfc, stat, p, q if "q" in table else benjamini_hochberg(p))
