@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from debench.book.values import read_file, read_text
 from debench.errors import DebenchError, unknown_name
 from debench.report.links import page_name
 from debench.report.parameters import PAGE_KEYS, check_names, read_declaration
 from debench.settings import project_path
 
 BOOKS = ("default", "papers")
+_PLACING = {"title": "", "book": "default", "order": 50, "notebook": ""}
 
 
 @dataclass(frozen=True)
@@ -41,20 +41,21 @@ def read_page(path: str | Path, overrides: Mapping[str, Any] | None = None, *, t
         raise DebenchError(f"There is no parameter file {named}.{_files_beside(path)}")
     path = path.resolve()
     if path.suffix == ".ipynb":
-        settings, notebook, name = {}, path, page_name(path.stem, "default")
+        notebook, name = path, page_name(path.stem, "default")
     else:
-        settings = _read_settings(path)
-        notebook = _find_notebook(path, str(settings.get("notebook", path.parent.name)))
+        notebook = _find_notebook(path, str(read_file(path, None).get("notebook", path.parent.name)))
         name = page_name(notebook.stem, path.stem)
     declared = read_declaration(notebook).parameters
+    defaults = _PLACING | declared
+    settings = {} if path == notebook else read_file(path, defaults)
     overrides = dict(overrides or {})
     try:
         check_names([*settings, *overrides], declared)
         command = ["debench", "run", _as_in_repository(path, named)]
         for key, value in overrides.items():
             command += ["--set", f"{key}={value if isinstance(value, str) else json.dumps(value)}"]
-            settings[key] = _typed_value(key, value, declared.get(key)) if typed else value
-        book, order = settings.get("book", "default"), settings.get("order", 50)
+            settings[key] = read_text(key, value, defaults.get(key)) if typed else value
+        book, order = (settings.get(key, _PLACING[key]) for key in ("book", "order"))
         if book not in BOOKS:
             raise unknown_name("book", book, BOOKS)
         if not isinstance(order, int | float):
@@ -75,16 +76,6 @@ def _files_beside(path: Path) -> str:
     return f" Its folder has: {', '.join(names)}." if names else ""
 
 
-def _read_settings(path: Path) -> dict[str, Any]:
-    try:
-        settings = yaml.safe_load(path.read_bytes()) or {}
-    except yaml.YAMLError as error:
-        raise DebenchError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(settings, dict):
-        raise DebenchError(f"{path} must hold lines of the form 'name: value'.")
-    return settings
-
-
 def _find_notebook(parameter_file: Path, name: str) -> Path:
     """Look beside the file's own ``params`` folder first, so that a copy of the project uses its own notebooks."""
     for folder in (parameter_file.parent.parent.parent / "notebooks", project_path("notebooks")):
@@ -92,13 +83,3 @@ def _find_notebook(parameter_file: Path, name: str) -> Path:
             return notebook
     error = unknown_name("notebook", name, sorted(file.stem for file in project_path("notebooks").glob("*.ipynb")))
     raise DebenchError(f"{parameter_file}: {error} Put the file in a folder of that name, or add 'notebook: NAME'.")
-
-
-def _typed_value(name: str, text: str, default: Any) -> Any:
-    """Read as YAML, but text stays text where the notebook has text, and a list needs no brackets."""
-    if isinstance(default, str) or name == "title":
-        return text
-    try:
-        return yaml.safe_load(f"[{text}]" if isinstance(default, list) and not text.startswith("[") else text)
-    except yaml.YAMLError:
-        raise DebenchError(f"Cannot read {text!r} as a value of {name}.") from None

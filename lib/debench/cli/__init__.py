@@ -152,6 +152,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (DebenchError, OSError, UnicodeError) as error:
         print(f"debench: error: {error}", file=sys.stderr)
         return 1
+    except MemoryError as error:
+        print(f"debench: error: Out of memory. {error}".strip(), file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("debench: interrupted", file=sys.stderr)
         return 130

@@ -5,13 +5,21 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields, replace
-from itertools import product
+from itertools import islice, product
+from math import inf, prod
+from numbers import Real
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from debench.errors import DebenchError
 from debench.simulate.source import Source
+
+MOST_SCENARIOS = 100_000
+MOST_SIMULATED_COUNTS = 50_000_000
+"""In a table that is larger than its source. Methods hold several copies of a table, at 8 bytes a count."""
+LARGEST = {"n_per_group": 10_000, "depth_mean": 10_000, "depth_sd": 10_000}
+"""The largest value of a setting. Depths are in millions of reads."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +83,10 @@ class Scenario(ABC):
             value = getattr(self, field.name)
             if value is not None:
                 plain = float if field.type in (float, float | None) else bool if field.type is bool else int
-                if plain(value) != value or value < 0:
+                if not isinstance(value, Real | np.bool_) or not 0 <= value < inf or plain(value) != value:
                     raise DebenchError(f"{field.name} cannot be {value!r}.")
+                if value > LARGEST.get(field.name, inf):
+                    raise DebenchError(f"{field.name} can be at most {LARGEST[field.name]:,}, not {value:,}.")
                 object.__setattr__(self, field.name, plain(value))
         if self.n_per_group < 2:
             raise DebenchError(f"n_per_group must be at least 2, not {self.n_per_group}.")
@@ -87,6 +97,12 @@ class Scenario(ABC):
     def draw(self, source: Source, rng: np.random.Generator) -> SimulatedTable:
         """One simulated table."""
         self.check_samples(self.n_per_group, source.name, len(source.baseline), len(source.other))
+        genes = min(len(source.genes), self.max_genes or inf)
+        if genes * 2 * self.n_per_group > max(MOST_SIMULATED_COUNTS, source.counts.size):
+            raise DebenchError(
+                f"A table of {genes:,} genes and {2 * self.n_per_group:,} samples has more than "
+                f"{MOST_SIMULATED_COUNTS:,} counts. Lower n_per_group or max_genes."
+            )
         table = self._simulate(source, rng)
         return _with_read_in_each_arm(table) if self.read_in_each_group else table
 
@@ -165,7 +181,11 @@ def as_list(value: Any) -> list[Any]:
     >>> as_list("tmm"), as_list((3, 5))
     (['tmm'], [3, 5])
     """
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return [value]
+    if len(values := list(islice(value, MOST_SCENARIOS + 1))) > MOST_SCENARIOS:
+        raise DebenchError(f"A list of settings can have at most {MOST_SCENARIOS:,} values.")
+    return values
 
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
@@ -178,4 +198,7 @@ def grid(kind: type[AnyScenario], **settings: Any) -> list[AnyScenario]:
     >>> [(each.n_per_group, each.de_share) for each in grid(SimSeq, n_per_group=[3, 5], de_share=0.1)]
     [(3, 0.1), (5, 0.1)]
     """
-    return [kind(**dict(zip(settings, values, strict=True))) for values in product(*map(as_list, settings.values()))]
+    choices = list(map(as_list, settings.values()))
+    if (size := prod(map(len, choices))) > MOST_SCENARIOS:
+        raise DebenchError(f"This grid has {size:,} scenarios, and a sweep can have at most {MOST_SCENARIOS:,}.")
+    return [kind(**dict(zip(settings, values, strict=True))) for values in product(*choices)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -10,13 +10,13 @@ from debench.data import CATALOG, describe
 from debench.errors import DebenchError, unknown_name
 from debench.methods import get_pipeline
 from debench.normalize import NORMALIZERS
-from debench.simulate import SIMULATORS, Selection
+from debench.simulate import SIMULATORS, Selection, as_list
 
 Item = TypeVar("Item")
 
 
 def _listed(value: Any) -> Any:
-    return list(value) if isinstance(value, list | tuple | range) else [value]
+    return as_list(value) if isinstance(value, list | tuple | range) else [value]
 
 
 Several = Annotated[list[Item], BeforeValidator(_listed)]
@@ -89,6 +89,17 @@ class _Parameters(BaseModel):
 
 PARAMETERS = {name: str(field.description) for name, field in _Parameters.model_fields.items()}
 """What each parameter means."""
+
+
+def types_of(name: str) -> set[type]:
+    """The types in a parameter's value, such as `list` and `str` for a list of names. Empty for an unknown name."""
+
+    def within(annotation: Any) -> set[type]:
+        own = get_origin(annotation) or annotation
+        return {own if isinstance(own, type) else type(own)}.union(*map(within, get_args(annotation)))
+
+    field = _Parameters.model_fields.get(name)
+    return within(field.annotation) & {list, str, int, float, bool} if field else set()
 
 
 def check_parameters(parameters: Mapping[str, Any], extra: Collection[str] = ()) -> None:
