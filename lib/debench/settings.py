@@ -1,7 +1,11 @@
 """Every DEBENCH_* variable, and the folders and the number of workers that they set."""
 
 import os
+import stat
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from tempfile import gettempdir, mkdtemp
 
 from debench.errors import DebenchError
 
@@ -46,7 +50,22 @@ def cache_folder() -> Path:
     """For downloads and parsed tables. Safe to delete."""
     from platformdirs import user_cache_path
 
-    return folder_in(CACHE) or user_cache_path("debench")
+    usual = user_cache_path("debench")
+    nearest = next(folder for folder in (usual, *usual.parents) if os.path.lexists(folder))
+    return folder_in(CACHE) or (usual if os.access(nearest, os.W_OK | os.X_OK) else private_folder())
+
+
+@cache
+def private_folder() -> Path:
+    """A temporary folder that only this user can open, for caches where the home is read-only."""
+    with suppress(OSError, AttributeError):  # Windows has no user ids.
+        folder = Path(gettempdir(), f"debench-{os.getuid()}")
+        folder.mkdir(0o700, exist_ok=True)
+        # Anyone can take that name first, and numba runs what it finds in its cache.
+        found = folder.lstat()
+        if stat.S_ISDIR(found.st_mode) and found.st_uid == os.getuid() and not found.st_mode & 0o077:
+            return folder
+    return Path(mkdtemp(prefix="debench-"))
 
 
 def store_folder() -> Path:
@@ -62,6 +81,6 @@ def worker_count(asked: int | None = None) -> int:
     from loky import cpu_count
 
     count = str(asked or os.environ.get(WORKERS) or cpu_count())
-    if not count.isdecimal() or int(count) < 1:
-        raise DebenchError(f"The number of workers ({WORKERS}) must be a whole number of 1 or more, not {count!r}.")
+    if not count.isdecimal() or not 1 <= int(count) <= 4096:
+        raise DebenchError(f"The number of workers ({WORKERS}) must be a whole number from 1 to 4096, not {count!r}.")
     return int(count)

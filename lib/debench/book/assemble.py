@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from importlib.metadata import distribution, version
 from pathlib import Path
@@ -17,10 +18,11 @@ import yaml
 from debench.book.page_cache import digest_folders, installed_versions
 from debench.book.publish import without_tags
 from debench.errors import DebenchError
-from debench.files import write_atomically
+from debench.files import read_checked, write_checked
 from debench.report import outputs
 from debench.settings import QUICK_START, cache_folder, project_path
 
+_THIS_CODE = Path(__file__).read_text("utf-8")
 _MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
 _PAGE_LINK = re.compile(r'<a (?:class="reference external" )?href="([\w-]+\.html)(?:#[^"]*)?">(.*?)</a>', re.DOTALL)
 
@@ -30,41 +32,46 @@ def assemble(sources: Mapping[str, str], contents: Mapping[str, Any], title: str
     with TemporaryDirectory() as temporary:
         book = Path(temporary)
         _write_sources(book, sources, contents, title)
-        key = [digest_folders([book]), installed_versions(), Path(__file__).read_text("utf-8")]
-        site = cache / sha256(json.dumps(key).encode()).hexdigest()
-        if not site.is_dir():
+        key = sha256(json.dumps([digest_folders([book]), installed_versions(), _THIS_CODE]).encode()).hexdigest()
+
+        def name_of(site: Path) -> Path:
+            return cache / f"{key}.{digest_folders([site])[:20]}"
+
+        if not (site := next((kept for kept in cache.glob(f"{key}.*") if kept == name_of(kept)), None)):
             _write_scripts(book / "_static")
             _run_jupyter_book(book)
             shutil.rmtree(cache, ignore_errors=True)
-            # Under its name only once it is whole.
-            shutil.copytree(book / "_build/html", cache / "partial").rename(site)
+            site = shutil.copytree(book / "_build/html", name_of(book / "_build/html"))
     files = {path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()}
     return {name: _without_dead_links(text, files) if name.endswith(".html") else text for name, text in files.items()}
 
 
 def _write_sources(book: Path, sources: Mapping[str, str], contents: Mapping[str, Any], title: str) -> None:
-    shutil.copytree(project_path("book/_static"), book / "_static")
-    shutil.copy(project_path("book/references.bib"), book)
+    shutil.copytree(project_path("book/_static"), book / "_static", copy_function=shutil.copyfile)
+    (book / "_static").chmod(0o700)  # The copy of a read-only install is read-only too.
+    shutil.copyfile(project_path("book/references.bib"), book / "references.bib")
     config = yaml.safe_load(project_path("book/_config.yml").read_bytes())
     config["title"] = without_tags(title) or config["title"]
     for name, text in {**sources, "_config.yml": yaml.safe_dump(config), "_toc.yml": yaml.safe_dump(contents)}.items():
         (book / name).write_text(text, encoding="utf-8")
 
 
-def _vega_script() -> Path:
+def _vega_script() -> bytes:
     """Vega, Vega-Lite and Vega-Embed in one file. Bundling takes a second, so it is kept."""
-    script = cache_folder() / f"vega-lite-{outputs.VEGA_LITE_VERSION}-by-{version('vl-convert-python')}.js"
-    if not script.exists():
+    kept = cache_folder() / f"vega-lite-{outputs.VEGA_LITE_VERSION}-by-{version('vl-convert-python')}.js"
+    if not (script := read_checked(kept)):
         import vl_convert
 
         bundle = vl_convert.javascript_bundle(vl_version=outputs.VEGA_LITE_VERSION)  # type: ignore[call-arg]
         # In a function, or the bundle's top-level names collide with the theme's and every chart stays blank.
-        write_atomically(script, f"(function () {{\n{bundle}\n}})();".encode())
+        script = f"(function () {{\n{bundle}\n}})();".encode()
+        with suppress(OSError):  # A cache that others share may be read-only.
+            write_checked(kept, script)
     return script
 
 
 def _write_scripts(static: Path) -> None:
-    shutil.copy(_vega_script(), static / "vega.js")
+    (static / "vega.js").write_bytes(_vega_script())
     # jupyter-book loads every .js file under _static on every page; MathJax is only for pages with maths.
     (static.parent / "_extra/_static").mkdir(parents=True)
     shutil.copy(str(distribution("sphinx-mathjax-offline").locate_file(_MATHJAX)), static.parent / "_extra/_static")

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from debench.book.assemble import assemble
 from debench.book.contents import Part, book_parts, table_of_contents
 from debench.book.execute import run_page, run_pages
-from debench.book.output import OutputFolder
+from debench.book.output import FRONT_PAGE, OutputFolder
 from debench.book.page_cache import PageCache
 from debench.book.pages import Page
 from debench.book.publish import publish
@@ -30,23 +30,27 @@ def build_page(page: Page, out: str | Path, *, fresh: bool = False) -> Path:
     with TemporaryDirectory() as cache:
         files = _site([("", [page])], executed, "", Path(cache, "site"))
     unwanted = {"index.html", "objects.inv", ".buildinfo"} - {f"{page.name}.html"}
-    folder.write_all({Path(name): text for name, text in files.items() if name not in unwanted})
+    with folder.held(patience=60):  # Only now, so that several pages can run side by side into one folder.
+        folder.write_all({Path(name): text for name, text in files.items() if name not in unwanted})
     return folder.root / f"{page.name}.html"
 
 
-def build_book(pages: Sequence[Page], out: str | Path, *, title: str = "", fresh: bool = False) -> Path:
+def build_book(pages: Sequence[Page], out: str | Path | OutputFolder, *, title: str = "", fresh: bool = False) -> Path:
     """Run pages side by side and assemble them in ``out/html``. The first is the front page, whose path is returned."""
-    return _build([("", [replace(pages[0], name="index"), *pages[1:]])], out, title, {}, fresh)
+    with (out if isinstance(out, OutputFolder) else OutputFolder(out)).held() as folder:
+        return _build([("", [replace(pages[0], name="index"), *pages[1:]])], folder, title, {}, fresh)
 
 
 def build_project_book(out: str | Path, *, papers: bool = False, fresh: bool = False) -> Path:
     """The project's own book, in which a claim that no longer holds is an error."""
-    return _build(book_parts(papers=papers), out, "", {STRICT: "1"}, fresh)
+    with OutputFolder(out).held() as folder:
+        return _build(book_parts(papers=papers), folder, "", {STRICT: "1"}, fresh)
 
 
-def _build(parts: Sequence[Part], out: str | Path, title: str, environment: Mapping[str, str], fresh: bool) -> Path:
+def _build(
+    parts: Sequence[Part], folder: OutputFolder, title: str, environment: Mapping[str, str], fresh: bool
+) -> Path:
     pages = [page for _, members in parts for page in members if isinstance(page, Page)]
-    folder = OutputFolder(out)
     for page in pages:
         if sum(other.name == page.name for other in pages) > 1:
             raise DebenchError(f"Two pages are named {page.name}; rename one parameter file.")
@@ -63,7 +67,7 @@ def _build(parts: Sequence[Part], out: str | Path, title: str, environment: Mapp
     files = {Path("html", name): text for name, text in _site(parts, executed, title, folder.private / "site").items()}
     folder.write_all(files)
     folder.prune("html", keep=files)
-    return folder.root / "html/index.html"
+    return folder.root / FRONT_PAGE
 
 
 def _site(parts: Sequence[Part], executed: Mapping[str, NotebookNode], title: str, cache: Path) -> dict[str, bytes]:

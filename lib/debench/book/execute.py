@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, suppress
 from pathlib import Path
 from signal import SIGTERM
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import nbformat
@@ -100,7 +100,7 @@ def _execute(page: Page, environment: Mapping[str, str], kernels: _Kernels, *, p
     notebook = nbformat.read(page.notebook, as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell(_ASK_FOR_USERS_CODE))
     # Jupyter makes an event loop for this thread, and would never close it.
-    with TemporaryDirectory() as sockets, closing(ensure_event_loop()):
+    with _socket_folder() as sockets, closing(ensure_event_loop()):
         try:
             executed = papermill.execute_notebook(
                 notebook,
@@ -123,6 +123,11 @@ def _execute(page: Page, environment: Mapping[str, str], kernels: _Kernels, *, p
             raise DebenchError(f"Page {page.name}: its kernel died, perhaps for lack of memory.") from None
     executed.metadata.ran_users_code = bool(executed.cells.pop().outputs)
     return executed
+
+
+def _socket_folder() -> TemporaryDirectory[str]:
+    """A socket's whole path must fit in about 100 bytes, and a cluster's TMPDIR can take more than that."""
+    return TemporaryDirectory(dir="/tmp" if os.name == "posix" and len(os.fsencode(gettempdir())) > 70 else None)
 
 
 def _compile_kernels() -> None:

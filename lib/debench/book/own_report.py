@@ -34,27 +34,29 @@ def write_report(counts: Any, *, out: str | Path, power: float = 0.8, seed: int 
     should find. The parameter file of each page is left in ``out/params``, to edit and run again.
     """
     check_settings(power, FOLD_CHANGE, NOMINAL, {"seed": seed})
-    folder = OutputFolder(out)
-    for name in (Path(SNAPSHOT), Path("html/index.html"), *map(_parameter_file, NOTEBOOKS)):
-        folder.check(name)
-    data = load(counts, **options)
-    if (counted := int(data.counts.any(axis=1).sum())) < FEWEST_GENES:
-        raise DebenchError(f"A report needs at least {FEWEST_GENES} genes with reads, and {data.name} has {counted}.")
-    for note in data.notes:
-        print(note, file=sys.stderr)
+    with OutputFolder(out).held() as folder:
+        for name in (Path(SNAPSHOT), Path("html/index.html"), *map(_parameter_file, NOTEBOOKS)):
+            folder.check(name)
+        data = load(counts, **options)
+        if (counted := int(data.counts.any(axis=1).sum())) < FEWEST_GENES:
+            raise DebenchError(
+                f"A report needs at least {FEWEST_GENES} genes with reads, and {data.name} has {counted}."
+            )
+        for note in data.notes:
+            print(note, file=sys.stderr)
 
-    if isinstance(counts, str) and counts in CATALOG and (caveat := CATALOG[counts].caveat):
-        data = replace(data, notes=[caveat, *data.notes])
-    # A catalog dataset keeps its name, and with it its credit and caveat on every page.
-    published = Origin(counts, **options).in_catalog
-    pages = _plan_pages(data, counts if published else str(folder.root.resolve() / SNAPSHOT), power, seed)
-    files: dict[Path, str | bytes] = {
-        _parameter_file(notebook): yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
-        for notebook, settings in pages.items()
-    }
-    folder.write_all(files if published else {**files, Path(SNAPSHOT): to_snapshot(data)})
-    folder.prune("params", keep=files)
-    return build_book([read_page(folder.root / file) for file in files], folder.root, title="Report on your counts")
+        if isinstance(counts, str) and counts in CATALOG and (caveat := CATALOG[counts].caveat):
+            data = replace(data, notes=[caveat, *data.notes])
+        # A catalog dataset keeps its name, and with it its credit and caveat on every page.
+        published = Origin(counts, **options).in_catalog
+        pages = _plan_pages(data, counts if published else str(folder.root.resolve() / SNAPSHOT), power, seed)
+        files: dict[Path, str | bytes] = {
+            _parameter_file(notebook): yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
+            for notebook, settings in pages.items()
+        }
+        with folder.replacing("data", "params"):
+            folder.write_all(files if published else {**files, Path(SNAPSHOT): to_snapshot(data)})
+            return build_book([read_page(folder.root / file) for file in files], folder, title="Report on your counts")
 
 
 def _parameter_file(notebook: str) -> Path:

@@ -13,7 +13,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from debench.book.pages import Page
-from debench.files import write_atomically
+from debench.files import read_checked, write_checked
 from debench.settings import PACKAGE, project_path, record_folder
 
 # Everything that a page of the book may read, apart from its notebook and parameters.
@@ -58,17 +58,15 @@ class PageCache:
 
     def get(self, page: Page) -> NotebookNode | None:
         """The page as it was executed, if running it again would give the same."""
-        try:
-            return None if _reads_users_files(page) else nbformat.reads(self._path(page).read_text("utf-8"), 4)
-        except (OSError, ValueError):
-            return None
+        kept = None if _reads_users_files(page) else read_checked(self._path(page))
+        return nbformat.reads(kept.decode(), 4) if kept else None
 
     def put(self, page: Page, notebook: NotebookNode) -> None:
         """Keep this run in place of any earlier one, unless it imported a module of the user's."""
         for earlier in self._folder.glob(f"{page.name}.*.ipynb"):
             earlier.unlink(missing_ok=True)
         if not notebook.metadata.get("ran_users_code"):
-            write_atomically(self._path(page), nbformat.writes(notebook).encode())
+            write_checked(self._path(page), nbformat.writes(notebook).encode())
 
     def _path(self, page: Page) -> Path:
         decisive = [self._shared, page.notebook.read_text("utf-8"), dict(page.parameters), page.command]

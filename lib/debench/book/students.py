@@ -26,12 +26,12 @@ def write_student_copies(names: Iterable[str], out: str | Path, *, seed: int = 0
         for student in students.itertuples()
         for lesson in sorted(project_path("notebooks").glob("lesson*.ipynb"))
     }
-    folder = OutputFolder(out)
-    if worked_in := [path for path in files if folder.is_foreign(path)]:
-        message = f"Notebooks that have been worked in are left as they are: {', '.join(map(str, worked_in))}."
-        warnings.warn(message, DebenchWarning, stacklevel=2)
-    untouched = {path: text for path, text in files.items() if path not in worked_in}
-    folder.write_all({**untouched, Path("seeds.tsv"): to_tsv(students)})
+    with OutputFolder(out).held() as folder:
+        if worked_in := [path for path in files if folder.is_foreign(path)]:
+            message = f"Notebooks that have been worked in are left as they are: {', '.join(map(str, worked_in))}."
+            warnings.warn(message, DebenchWarning, stacklevel=2)
+        untouched = {path: text for path, text in files.items() if path not in worked_in}
+        folder.write_all({**untouched, Path("seeds.tsv"): to_tsv(students)})
     return folder.root
 
 

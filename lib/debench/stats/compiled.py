@@ -6,12 +6,16 @@ without branches, so a loop over genes handles four or eight genes at once. They
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
+
+from debench.settings import private_folder
 
 # Genes that a kernel works on at a time: its scratch rows then stay in the fastest cache.
 BLOCK = 256
@@ -21,12 +25,36 @@ BLOCK = 256
 _CHECKSUM = zlib.crc32(Path(__file__).read_bytes())
 
 
-def _compiler(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+class _KernelCache(FunctionCache):
+    """numba's cache, made to survive a read-only install and home, a damaged file and a full disk."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        try:
+            super().__init__(function)
+        except RuntimeError:  # numba found no folder that it can write to
+            numba.config.CACHE_DIR = str(private_folder() / "kernels")  # type: ignore[attr-defined]
+            super().__init__(function)
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # unpickling a damaged file can raise anything
+            return self.flush()
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
+
+
+def _compiler(*, cache: bool = False, **options: Any) -> Callable[[Callable[..., Any]], Any]:
     options["no_cfunc_wrapper"] = True  # nothing calls a kernel from C, and each wrapper takes time to compile
 
     def compile_lazily(function: Callable[..., Any]) -> Any:
         function.__qualname__ += f"_{_CHECKSUM:x}"
-        return numba.njit(error_model="numpy", **options)(function)
+        compiled: Any = numba.njit(error_model="numpy", **options)(function)
+        if cache:
+            compiled._cache = _KernelCache(function)
+        return compiled
 
     return compile_lazily
 
