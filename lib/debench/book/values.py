@@ -43,7 +43,7 @@ def read_text(name: str, text: str, default: Any) -> Any:
     try:
         if list in types and not text.startswith("["):
             items = [item.strip() for item in re.findall(rf"\s*{_QUOTED}\s*(?=,|$)|[^,]+", text)]
-            node = yaml.SequenceNode(f"{_TAG}seq", [_node(item, types) for item in items if item])
+            node: yaml.Node = yaml.SequenceNode(f"{_TAG}seq", [_node(item, types) for item in items if item])
         else:
             node = _node(text, types - {str} if list in types else types)
         _retag(node, types)

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields, replace
 from itertools import islice, product
 from math import inf, prod
-from numbers import Real
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -83,7 +82,7 @@ class Scenario(ABC):
             value = getattr(self, field.name)
             if value is not None:
                 plain = float if field.type in (float, float | None) else bool if field.type is bool else int
-                if not isinstance(value, Real | np.bool_) or not 0 <= value < inf or plain(value) != value:
+                if isinstance(value, str) or not 0 <= value < inf or plain(value) != value:
                     raise DebenchError(f"{field.name} cannot be {value!r}.")
                 if value > LARGEST.get(field.name, inf):
                     raise DebenchError(f"{field.name} can be at most {LARGEST[field.name]:,}, not {value:,}.")
