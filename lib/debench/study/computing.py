@@ -40,6 +40,7 @@ class Computation:
         cells: list[Cell] = []
         if tasks := self._tasks(keys):
             progress.total += len(tasks)
+            progress.refresh()
             with closing(self._executor.run(self._trial, tasks, keep)) as outcomes:
                 for outcome in outcomes:
                     cells += outcome
