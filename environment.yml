@@ -10,6 +10,7 @@ dependencies:
   - jupyter-book>=1.0.4,<2
   - jupyterlab>=4.2
   - lazy-loader>=0.4
+  - locket>=1
   - loky>=3.4
   - nbclient>=0.10
   - numba>=0.61
@@ -23,6 +24,7 @@ dependencies:
   - scipy>=1.13
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - urllib3>=2
   - vl-convert-python>=1.7
   - pip
   - pip:

@@ -7,6 +7,7 @@ from typing import Any
 from debench.data.catalog import CATALOG, Entry
 from debench.data.dataset import Dataset
 from debench.data.loading import load
+from debench.data.published import is_cached
 
 LOAD_OPTIONS = tuple(load.__kwdefaults__ or ())
 
@@ -37,6 +38,11 @@ class Origin:
     def in_catalog(self) -> bool:
         """Whether it is a catalog dataset, exactly as published."""
         return isinstance(self._dataset, str) and self._dataset in CATALOG and not self._options
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether the counts can be had without a download."""
+        return not self.in_catalog or is_cached(CATALOG[self._dataset])
 
     @property
     def name(self) -> str:

@@ -9,7 +9,7 @@ from debench.data.catalog import Entry, describe
 from debench.data.cohort import make_cohort
 from debench.data.dataset import GENE_COLUMNS, Dataset
 from debench.errors import DebenchError
-from debench.settings import BUNDLED
+from debench.settings import BUNDLED, cache_folder
 
 
 def load_published(name: str) -> Dataset:
@@ -18,12 +18,20 @@ def load_published(name: str) -> Dataset:
         return {"airway": _read_airway, "cohort": make_cohort}[name]()
     from debench.data.cache import cached_table
 
-    parsed, key = cache(lambda: _parse_and_check(entry)), f"{name}-{entry.checksum[:16]}"
+    parsed, key = cache(lambda: _parse_and_check(entry)), _cache_key(entry)
     table = cached_table(key, lambda: parsed().counts.join(parsed().genes))
     sheet = cached_table(f"{key}-sheet", lambda: parsed().sheet) if entry.covariates else None
     groups = np.repeat(list(entry.group_sizes), list(entry.group_sizes.values())).tolist()
     counts = table.drop(columns=GENE_COLUMNS)
     return Dataset.assemble(name, counts, groups, baseline=groups[0], genes=table[GENE_COLUMNS], sheet=sheet)
+
+
+def is_cached(entry: Entry) -> bool:
+    return any(cache_folder().glob(f"tables/{_cache_key(entry)}*"))
+
+
+def _cache_key(entry: Entry) -> str:
+    return f"{entry.name}-{entry.checksum[:16]}"
 
 
 def load_taqman() -> pd.DataFrame:

@@ -168,9 +168,9 @@ def _mean(comparison: Comparison, pipeline: Pipeline) -> np.ndarray:
 
 
 def _columns(result: Result, mean: np.ndarray) -> dict[str, Any]:
-    margin = result.margin
+    low, high = result.interval
     tests = {"lfc": result.lfc, "stat": result.stat, "p": result.p, "q": result.q, "mean": mean, "note": result.note}
-    return tests | {"lfc_se": result.lfc_se, "lfc_low": result.lfc - margin, "lfc_high": result.lfc + margin}
+    return tests | {"lfc_se": result.lfc_se, "lfc_low": low, "lfc_high": high}
 
 
 def _filtering(genes: pd.DataFrame, pipeline: Pipeline) -> list[str]:

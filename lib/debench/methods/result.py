@@ -16,7 +16,8 @@ LOW_COUNT = "low count"  # the note of a gene that a method's filter removed
 class Result:
     """One entry a gene. `note` says why a value is missing or doubtful.
 
-    `lfc_se` is the standard error of `lfc`, where the method has one, on `df` degrees of freedom.
+    `lfc_se` is the standard error of `lfc`, where the method has one, on `df` degrees of freedom. A user's method
+    gives its own `lfc_low` and `lfc_high`, if any.
     """
 
     lfc: Floats
@@ -26,6 +27,8 @@ class Result:
     note: NDArray[np.object_] = field(default_factory=lambda: np.array("", object))
     lfc_se: Floats | float = np.nan
     df: Floats | float = np.inf
+    lfc_low: Floats | None = None
+    lfc_high: Floats | None = None
 
     @classmethod
     def adjusted(cls, lfc: Floats, stat: Floats, p: Floats) -> "Result":
@@ -37,10 +40,15 @@ class Result:
         return cls(lfc, stat, np.full(len(q), np.nan), q)
 
     @property
-    def margin(self) -> Floats | float:
-        """Half the width of the 95% interval of `lfc`."""
+    def interval(self) -> tuple[Floats, Floats]:
+        """The 95% interval of `lfc`."""
+        if self.lfc_low is not None and self.lfc_high is not None:
+            return self.lfc_low, self.lfc_high
         distinct, which = np.unique(self.df, return_inverse=True)
-        return self.lfc_se * np.where(np.isinf(distinct), special.ndtri(0.975), special.stdtrit(distinct, 0.975))[which]
+        margin = (
+            self.lfc_se * np.where(np.isinf(distinct), special.ndtri(0.975), special.stdtrit(distinct, 0.975))[which]
+        )
+        return self.lfc - margin, self.lfc + margin
 
     def noted(self, genes: Mask | np.bool_, reason: str) -> "Result":
         return replace(self, note=np.where(genes, np.array(reason, object), self.note))

@@ -38,10 +38,10 @@ def ranking_measures(ordered: Floats, is_de: Mask) -> list[float]:
     return [float(np.trapezoid(tpr, fpr)), float(partial), tpr[false <= TRUE_FDR * listed].max()]
 
 
-def estimation_measures(lfc: Floats, margin: Floats, truth: Floats) -> list[float]:
+def estimation_measures(lfc: Floats, low: Floats, high: Floats, truth: Floats) -> list[float]:
     """`ESTIMATION`, over the genes that have an estimate. The bias is positive if changes are exaggerated."""
     error = lfc.clip(-_LARGEST_LFC, _LARGEST_LFC) - truth
-    known, covered = ~np.isnan(error), (np.abs(error) <= margin)[~np.isnan(error + margin)]
+    known, covered = ~np.isnan(error), ((low <= truth) & (truth <= high))[~np.isnan(low + high)]
     if not known.any():
         return [np.nan] * len(ESTIMATION)
     bias, rmse = (error * np.sign(truth))[known].mean(), np.sqrt(np.mean(error[known] ** 2))

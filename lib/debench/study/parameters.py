@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -10,13 +10,13 @@ from debench.data import CATALOG, describe
 from debench.errors import DebenchError, unknown_name
 from debench.methods import get_pipeline
 from debench.normalize import NORMALIZERS
-from debench.simulate import SIMULATORS, Selection
+from debench.simulate import SIMULATORS, Selection, as_list
 
 Item = TypeVar("Item")
 
 
 def _listed(value: Any) -> Any:
-    return list(value) if isinstance(value, list | tuple | range) else [value]
+    return as_list(value) if isinstance(value, list | tuple | range) else [value]
 
 
 Several = Annotated[list[Item], BeforeValidator(_listed)]
@@ -45,6 +45,10 @@ class _Parameters(BaseModel):
     )
     baseline: Label | None = _about("The group that fold changes are measured from.")
     annotation: str | None = _about("The path of a table of gene biotypes and symbols.")
+    adjust_for: Several[Label] | None = _about(
+        "The columns of the sample sheet to adjust for, or `none`. The papers' studies ignore it."
+    )
+    tx2gene: str | None = _about("The path of a table or GTF file with the gene of each transcript, or `none`.")
     counts_column: Label | None = _about("For a folder with one file a sample, the column of counts.")
     layer: Label | None = _about("For AnnData, the layer of raw counts.")
     datasets: Some[str] = _about("The catalog datasets that a summary covers.")
@@ -61,6 +65,10 @@ class _Parameters(BaseModel):
     de_share: Some[Annotated[float, Field(ge=0, lt=1)]] = _about("The shares of genes that are DE, from 0 to below 1.")
     effect_min: NotNegative = _about("The smallest absolute log2 fold change that a simulator gives a DE gene.")
     effect_sd: NotNegative = _about("The standard deviation of the half-normal amount added to `effect_min`.")
+    design: Literal["pairs", "batches"] = _about("`pairs` or `batches`.")
+    batch_share: Some[Annotated[float, Field(gt=0, lt=1)]] = _about(
+        "The shares of one arm that come from the first batch."
+    )
     depth_fraction: Several[Share] = _about("Thin each sample to these shares of its reads, above 0 and up to 1.")
     depth_mean: Several[Positive] = _about("Redraw each sample to these mean depths, in millions of reads.")
     depth_sd: Some[NotNegative] = _about("The standard deviations of those depths, in millions of reads.")
@@ -68,6 +76,9 @@ class _Parameters(BaseModel):
     seed: Annotated[int, Field(ge=0)] = _about("The whole number from which all randomness follows.")
 
     source_groups: Several[Label] = _about("The groups, pooled, that mock comparisons draw from. Empty: the baseline.")
+    source_baseline: Label | None = _about("The group whose samples give the noise. Empty: the baseline.")
+    covariate: Label = _about("The column of the sample sheet that holds the pairs or batches.")
+    levels: Several[Label] = _about("The pairs or batches to use. Empty: all. A study of batches needs two.")
     biotypes: Several[Literal["mRNA", "lncRNA", "other"]] = _about("Keep only these biotypes. Empty: all genes.")
     max_zeros: Annotated[list[Annotated[int, Field(ge=0)]], Field(min_length=2, max_length=2)] | None = _about(
         "Two numbers: the most zeros that a gene may have in the baseline group and in the other."
@@ -89,6 +100,17 @@ class _Parameters(BaseModel):
 
 PARAMETERS = {name: str(field.description) for name, field in _Parameters.model_fields.items()}
 """What each parameter means."""
+
+
+def types_of(name: str) -> set[type]:
+    """The types in a parameter's value, such as `list` and `str` for a list of names. Empty for an unknown name."""
+
+    def within(annotation: Any) -> set[type]:
+        own = get_origin(annotation) or annotation
+        return {own if isinstance(own, type) else type(own)}.union(*map(within, get_args(annotation)))
+
+    field = _Parameters.model_fields.get(name)
+    return within(field.annotation) & {list, str, int, float, bool} if field else set()
 
 
 def check_parameters(parameters: Mapping[str, Any], extra: Collection[str] = ()) -> None:
@@ -137,11 +159,11 @@ def _check_source(values: _Parameters) -> None:
             raise DebenchError(f"{unknown_name('dataset', values.dataset, CATALOG)} Nor is there such a file.")
         return
     sizes = describe(values.dataset).group_sizes
-    first = values.baseline or (values.groups[0] if values.groups else next(iter(sizes)))
+    first = values.source_baseline or values.baseline or (values.groups[0] if values.groups else next(iter(sizes)))
     if first not in sizes:
         raise unknown_name("group", first, sizes)
     available = Selection(tuple(values.source_groups or ())).available({first: sizes[first]} | sizes)
     mock = values.source_groups is not None
-    for name in values.simulators or [values.simulator or ("mock" if mock else "real_groups")]:
+    for name in values.simulators or [values.design or values.simulator or ("mock" if mock else "real_groups")]:
         for n in values.n_per_group or ():
             SIMULATORS[name].check_samples(n, values.dataset, *available)

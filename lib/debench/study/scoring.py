@@ -107,12 +107,12 @@ class Scorer:
         if not self._is_de.any():
             return measures
         order = np.argsort(evidence := evidence_against(result))
-        margin = np.broadcast_to(np.nan if self._true_lfc is None else result.margin, len(order))
+        estimates = np.array([result.lfc, *result.interval, self._true_lfc]) if self._true_lfc is not None else None
         for row, members in zip(measures, self._measured, strict=True):
             ranked, de = order[members[order]], np.flatnonzero(members & self._is_de)
             row[: len(RANKING)] = ranking_measures(evidence[ranked], self._is_de[ranked])
-            if self._true_lfc is not None:
-                row[len(RANKING) :] = estimation_measures(result.lfc[de], margin[de], self._true_lfc[de])
+            if estimates is not None:
+                row[len(RANKING) :] = estimation_measures(*estimates[:, de])
         return measures
 
 

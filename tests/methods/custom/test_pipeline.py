@@ -23,7 +23,7 @@ def test_a_registered_method_gets_the_baseline_first_and_its_p_values_adjusted(d
     @debench.register("mine")
     def mine(counts, groups):
         assert groups.iloc[0] == "treated"
-        return debench.compare(counts, groups)[["lfc", "p"]].iloc[::-1]
+        return debench.compare(counts, groups, "limma_voom")[["lfc", "p"]].iloc[::-1]
 
     ours, theirs = (debench.compare(counts, groups, name, baseline="treated") for name in ("mine", "limma_voom"))
     pd.testing.assert_frame_equal(ours[["lfc", "p", "q", "note"]], theirs[["lfc", "p", "q", "note"]])
