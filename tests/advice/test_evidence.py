@@ -1,11 +1,12 @@
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
 
 import debench
 from debench.advice.checks import design_checks
 from debench.advice.evidence import Evidence, power_curve, samples_needed, weigh_evidence
+from debench.simulate import ThinnedSignal
+from debench.study import sweep
 
 
 def made_up(sizes, bcvs, changed=0.0):
@@ -41,35 +42,33 @@ def test_simseq_is_used_only_where_the_groups_differ(changed, simulator):
     assert design_checks(made_up((10, 10), (0.2, 0.2), changed)).simulator == simulator
 
 
-@pytest.mark.parametrize(("bcv", "source"), [(0.07, "nutlin"), (0.17, "yeast"), (0.5, "gtex"), (0.9, "zhang")])
-def test_three_against_three_borrows_the_record_nearest_in_variability(bcv, source):
+@pytest.mark.parametrize(
+    ("bcv", "kind"), [(0.07, "cell lines"), (0.17, "cell lines"), (0.5, "human"), (0.9, "tumours")]
+)
+def test_three_against_three_borrows_the_record_nearest_in_variability(bcv, kind):
     evidence = weigh_evidence(made_up((3, 3), (bcv, bcv)), None, 0.05)
-    assert (evidence.source, evidence.n_per_group) == (source, 3)
-    assert evidence.rates["pipeline"].is_unique
+    assert evidence.kind.startswith(kind)
+    assert evidence.sizes(own=False) == [3]
+    assert evidence.methods["pipeline"].is_unique
 
 
 def test_liberal_method_is_not_recommended_on_a_cohort_with_outliers():
     simulation = {"baseline": "low_risk", "simulator": "simseq", "n_per_group": [20], "max_genes": 1000, "seed": 0}
     simulation |= {"pipelines": ["edger_glm", "limma_voom"], "repetitions": 10}
     evidence = weigh_evidence(debench.load("cohort"), simulation, 0.05)
-    assert evidence.rates.set_index("pipeline")["control"].to_dict() == {"edger_glm": "fails", "limma_voom": "holds"}
+    assert evidence.methods.set_index("pipeline")["control"].to_dict() == {"edger_glm": "fails", "limma_voom": "holds"}
     assert evidence.featured == "limma_voom"
 
 
-def test_calling_nothing_or_crashing_wins_no_recommendation():
-    rows = [
-        ("bold", "fails", 0.4, 0.6, 0),
-        ("crashes", "holds", 0.04, 0.5, 3),
-        ("erratic", "unclear", 0.17, 0.45, 0),
-        ("borderline", "unclear", 0.09, 0.4, 0),
-        ("weak", "unclear", 0.08, 0.1, 0),
-        ("silent", "holds", 0.0, 0.0, 0),
-    ]
-    evidence = Evidence(
-        None, None, 3, 0.05, pd.DataFrame(rows, columns=["pipeline", "control", "fdr", "tpr", "failures"])
+def test_a_method_that_sometimes_crashes_takes_no_part(cohort, register):
+    def crashes(counts, groups):
+        return debench.compare(counts, groups) if counts.to_numpy().sum() % 2 else None
+
+    register("crashes", crashes)
+    results = sweep(
+        cohort, ThinnedSignal(n_per_group=5, de_share=0.1, max_genes=200), ["crashes", "limma_voom"], repetitions=8
     )
-    assert evidence.best is None
-    assert evidence.featured == "borderline"
+    assert Evidence.of("tumours", cohort, 0.05, results).methods.pipeline.tolist() == ["limma_voom"]
 
 
 def test_planned_size_agrees_with_normal_theory():

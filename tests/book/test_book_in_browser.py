@@ -12,10 +12,11 @@ import nbformat
 import pytest
 
 from debench import DebenchError
+from debench.advice.workflows import KIND_OF, KINDS, pooled_outcomes, recorded_workflows
 from debench.book import execute
 from debench.book.build import build_book, build_page
 from debench.book.pages import Page, read_page
-from debench.study.record import recorded_sweep
+from debench.study.verdicts import judge_methods
 
 sync_api = pytest.importorskip("playwright.sync_api")
 
@@ -143,26 +144,27 @@ def test_every_explorer_control_moves_the_marks(visit, book):
         "stratum": "lncRNA",
         "share": "0.3",
         "nominal": "0.2",
-        "source": "nutlin",
+        "source": "nutlin simseq",
     }.items():
         assert changes(page.locator(f"select[name={name}]").select_option, value)
     assert changes(page.get_by_label("limma voom", exact=True).uncheck)
 
 
-def test_explorer_names_the_tool_that_the_record_does(visit, book):
-    rates = recorded_sweep("simulation/nutlin", "simulation/nutlin_figure5").rates(0.1, "mRNA")
-    holding = rates.query("n_per_group == 5 and de_share == 0.3 and control == 'holds'")
+def test_explorer_names_the_method_that_the_rule_does(visit, book):
+    sweeps = recorded_workflows(KINDS[KIND_OF["nutlin"]])
+    rates = sweeps["nutlin"].rates(0.1, "mRNA")
+    holding = rates.query("simulator == 'simseq' and n_per_group == 5 and de_share == 0.3 and control == 'holds'")
+    methods = judge_methods(pooled_outcomes(sweeps, 0.1, "mRNA").query("band == '5 to 9'"))
     page = visit(book / "explorer.html")
     for name, value in {
-        "source": "nutlin",
+        "source": "nutlin simseq",
         "stratum": "mRNA",
         "samples": "5",
         "share": "0.3",
         "nominal": "0.1",
     }.items():
         page.locator(f"select[name={name}]").select_option(value)
-    best = holding.loc[holding.tpr.round(3).idxmax()]
-    sync_api.expect(page.locator("svg.marks")).to_contain_text(f"Best: {best.label}, power")
+    sync_api.expect(page.locator("svg.marks")).to_contain_text(f"per group:{methods.label[methods.named].iloc[0]}")
     sync_api.expect(page.locator("svg.marks").get_by_text("✓ holds")).to_have_count(len(holding))
 
 

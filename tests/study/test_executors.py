@@ -5,7 +5,6 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from pandas.testing import assert_frame_equal
 
 from debench import DebenchError
 from debench.simulate import SimSeq
@@ -46,7 +45,7 @@ def seen(tmp_path, monkeypatch):
     del sys.modules["own_module"]
 
 
-def test_helpers_run_a_users_method_and_give_the_results_of_one_process(cohort, seen, monkeypatch):
+def test_helpers_run_a_users_method_and_give_the_results_of_one_process(assert_same_scores, cohort, seen, monkeypatch):
     arguments = {
         "dataset": cohort,
         "scenarios": SMALL,
@@ -57,7 +56,7 @@ def test_helpers_run_a_users_method_and_give_the_results_of_one_process(cohort, 
         patch.setattr(executors, "LocalProcesses", lambda workers: LocalProcesses(workers, worthwhile=0))
         together = sweep(**arguments, workers=2)
     assert len(seen()) == 2
-    assert_frame_equal(together.cells, sweep(**arguments, workers=1, fresh=True).cells)
+    assert_same_scores(together.cells, sweep(**arguments, workers=1, fresh=True).cells)
 
 
 def test_a_small_job_starts_no_helper():
@@ -73,7 +72,9 @@ def test_a_helper_that_dies_gives_a_clear_error():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
-def test_a_dask_cluster_gives_the_local_results_even_when_a_worker_is_killed(cohort, seen, tmp_path):
+def test_a_dask_cluster_gives_the_local_results_even_when_a_worker_is_killed(
+    assert_same_scores, cohort, seen, tmp_path
+):
     distributed = pytest.importorskip("distributed")
     elsewhere = tmp_path / "elsewhere"
     elsewhere.mkdir()
@@ -102,7 +103,7 @@ def test_a_dask_cluster_gives_the_local_results_even_when_a_worker_is_killed(coh
         on_cluster = sweep(**arguments, scheduler=address)
         assert doomed.poll() == -9
         assert seen() == {doomed.pid, survivor.pid}
-    assert_frame_equal(on_cluster.cells, sweep(**arguments, fresh=True).cells)
+    assert_same_scores(on_cluster.cells, sweep(**arguments, fresh=True).cells)
 
 
 def test_an_address_that_is_no_scheduler_is_named():

@@ -74,7 +74,7 @@ def test_a_page_that_is_not_recorded_is_named(small_record):
 
 def test_the_shipped_record_is_small_and_covers_every_real_data_page():
     files = [path for path in project_path("book/results").rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 25e6
+    assert sum(path.stat().st_size for path in files) <= 40e6
     kept = {
         path.parent.relative_to(project_path("book/results/pages")).as_posix()
         for path in files

@@ -37,7 +37,9 @@ def test_results_do_not_depend_on_what_else_is_in_the_sweep(cohort):
     assert_frame_equal(alone, same.reset_index(drop=True))
 
 
-def test_more_repetitions_or_pipelines_cost_only_the_new_cells_and_the_first_table(cohort, computed):
+def test_more_repetitions_or_pipelines_cost_only_the_new_cells_and_the_first_table(
+    assert_same_scores, cohort, computed
+):
     sweep(cohort, SMALL, "limma_qn", repetitions=2)
     computed.clear()
     grown = sweep(cohort, SMALL, ["limma_qn", "limma_voom"], repetitions=3)
@@ -48,7 +50,7 @@ def test_more_repetitions_or_pipelines_cost_only_the_new_cells_and_the_first_tab
         (2, "limma_qn"),
         (2, "limma_voom"),
     ]
-    assert_frame_equal(grown.cells, sweep(cohort, SMALL, ["limma_qn", "limma_voom"], repetitions=3, fresh=True).cells)
+    assert_same_scores(grown.cells, sweep(cohort, SMALL, ["limma_qn", "limma_voom"], repetitions=3, fresh=True).cells)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +106,7 @@ def test_too_many_samples_are_refused_before_any_work(computed):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
-def test_a_killed_sweep_resumes_to_the_tables_of_an_unbroken_one(cohort, tmp_path, computed):
+def test_a_killed_sweep_resumes_to_the_tables_of_an_unbroken_one(assert_same_scores, cohort, tmp_path, computed):
     with subprocess.Popen([sys.executable, "-c", LONG_RUN], stderr=subprocess.DEVNULL) as run:
         while len(stored_files(tmp_path)) < 3:
             assert run.poll() is None
@@ -113,7 +115,7 @@ def test_a_killed_sweep_resumes_to_the_tables_of_an_unbroken_one(cohort, tmp_pat
     done = sum(len(pd.read_parquet(path)) for path in stored_files(tmp_path))
     resumed = sweep(cohort, SMALL, "limma_qn", repetitions=done + 5)
     assert len(computed) == 1 + 5
-    assert_frame_equal(resumed.cells, sweep(cohort, SMALL, "limma_qn", repetitions=done + 5, fresh=True).cells)
+    assert_same_scores(resumed.cells, sweep(cohort, SMALL, "limma_qn", repetitions=done + 5, fresh=True).cells)
 
 
 def test_runs_that_share_a_store_lose_nothing_while_they_write_merge_and_read(cohort, tmp_path):
@@ -140,14 +142,14 @@ def test_runs_that_share_a_store_lose_nothing_while_they_write_merge_and_read(co
     ],
     ids=["cut short", "emptied", "one bit flipped"],
 )
-def test_a_damaged_file_is_computed_again(cohort, tmp_path, computed, damage):
+def test_a_damaged_file_is_computed_again(assert_same_scores, cohort, tmp_path, computed, damage):
     sweep(cohort, SMALL, "limma_qn", repetitions=2)
     (first,) = stored_files(tmp_path)
     whole = sweep(cohort, SMALL, "limma_qn", repetitions=3)
     first.write_bytes(damage(first.read_bytes()))
     computed.clear()
     with pytest.warns(DebenchWarning, match="is damaged"):
-        assert_frame_equal(sweep(cohort, SMALL, "limma_qn", repetitions=3).cells, whole.cells)
+        assert_same_scores(sweep(cohort, SMALL, "limma_qn", repetitions=3).cells, whole.cells)
     sweep(cohort, SMALL, "limma_qn", repetitions=3)
     assert computed == [(0, "limma_qn"), (1, "limma_qn"), (0, "limma_qn")]
 

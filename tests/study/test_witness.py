@@ -6,7 +6,6 @@ from threading import Event, current_thread, main_thread
 import numpy as np
 import pandas as pd
 import pytest
-from pandas.testing import assert_frame_equal
 
 from debench import DebenchError
 from debench.methods import wilcoxon
@@ -56,7 +55,7 @@ def test_an_edited_helper_counts_whole_and_only_once_it_is_loaded(cohort, regist
     del sys.modules["rare"]
 
 
-def test_an_edited_built_in_is_noticed_with_or_without_witnesses(cohort, tmp_path, monkeypatch):
+def test_an_edited_built_in_is_noticed_with_or_without_witnesses(assert_same_scores, cohort, tmp_path, monkeypatch):
     before = sweep(cohort, SMALL, "wilcoxon", repetitions=3)
     Store(tmp_path / "record", before.plan.experiment).add(before.cells)
     monkeypatch.setenv("DEBENCH_RECORD", str(tmp_path / "record"))
@@ -65,7 +64,7 @@ def test_an_edited_built_in_is_noticed_with_or_without_witnesses(cohort, tmp_pat
     monkeypatch.setattr(wilcoxon, "wilcoxon_test", lambda table: replace(result := test(table), q=result.q * 0))
     after = sweep(cohort, SMALL, "wilcoxon", repetitions=3)
     assert after.rates().tpr.item() > 0.9
-    assert_frame_equal(after.cells, sweep(cohort, SMALL, "wilcoxon", repetitions=3, fresh=True).cells)
+    assert_same_scores(after.cells, sweep(cohort, SMALL, "wilcoxon", repetitions=3, fresh=True).cells)
 
 
 def test_a_method_without_a_seed_is_run_every_time(cohort, register, computed):

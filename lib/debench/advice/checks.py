@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from debench.analysis.quality import overview
 from debench.data import Dataset
-from debench.methods import SIMULATED_TOOLS
+from debench.methods import SIMULATED_TOOLS, STANDARD_WORKFLOWS
 from debench.simulate import Source
 
-CANDIDATES = [*SIMULATED_TOOLS, "edger_ql_v4", "wilcoxon"]
+CANDIDATES = [*STANDARD_WORKFLOWS, *SIMULATED_TOOLS, "edger_ql_v4", "edger_glm_filtered", "wilcoxon"]
 DE_SHARE = 0.1
 # Two arms are drawn from one group. Six samples split into 3 v 3 in only 10 ways; ten split into 5 v 5 in 126.
 FEWEST_TO_SPLIT, FEWEST_TO_JUDGE = 6, 10

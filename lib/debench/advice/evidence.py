@@ -1,6 +1,6 @@
 """Which method to trust with a user's counts, and how many samples a study like theirs needs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,7 @@ from debench.study.verdicts import band_of, judge_methods
 
 # The recorded sources that a user's variability is compared with, from the steadiest to the most variable.
 RECORDED = ("nutlin", "yeast", "gtex", "zhang")
+OWN = "your counts"
 RECORDED_LEVELS = Scoring().levels
 PLANNED_SIZES = [3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 60, 100]
 MIN_MEAN_COUNT = 10
@@ -30,40 +31,41 @@ FEWEST_TO_FIT = 50
 
 @dataclass(frozen=True)
 class Evidence:
-    """How the pipelines did in one band of group sizes.
+    """How the pipelines did at group sizes like the user's.
 
     Attributes
     ----------
     kind
-        The kind of recorded sample that was simulated from, or None for the user's own counts.
+        The kind of recorded sample that the user's are most like.
     outcomes
-        Those of the band's scenarios.
+        Those of its sources, and of the source `OWN` if the user's counts were simulated from.
     methods
         The table of `judge_methods`.
     """
 
-    kind: str | None
+    kind: str
     outcomes: pd.DataFrame
     methods: pd.DataFrame
 
     @classmethod
-    def of(
-        cls, kind: str | None, sweeps: Mapping[str, SweepResults], data: Dataset, n: int, nominal: float
-    ) -> "Evidence":
-        """For the band of `n`, or the nearest below. A pipeline that crashed, or cannot adjust, takes no part."""
-        outcomes = pooled_outcomes(sweeps, nominal)
-        sizes = outcomes["n_per_group"]
-        is_in_band = outcomes["band"] == band_of(sizes[sizes <= max(n, sizes.min())].max())
-        crashed = {name for results in sweeps.values() for name in results.failures()["pipeline"]}
-        fit = suited_to(data, set(outcomes["pipeline"]) - crashed)
-        if not fit:
+    def of(cls, kind: str, data: Dataset, nominal: float, own: SweepResults | None = None) -> "Evidence":
+        """The user's counts are one more source. They are too few to rank by, but can rule a pipeline out."""
+        n, parts = min(data.group_sizes.values()), []
+        if own is None or nominal in RECORDED_LEVELS:
+            parts.append(_band_near(n, pooled_outcomes(recorded_workflows(KINDS[kind]), nominal)))
+        if own is not None:
+            runs = _band_near(n, pooled_outcomes({OWN: own}, nominal))
+            parts.append(runs.assign(tpp=np.nan) if parts else runs)
+        outcomes = pd.concat(parts, ignore_index=True)
+        tried = outcomes["pipeline"] if own is None else set(own.cells["pipeline"]) - set(own.failures()["pipeline"])
+        outcomes = outcomes[outcomes["pipeline"].isin(suited_to(data, set(tried)))]
+        if outcomes.empty:
             raise DebenchError("None of these pipelines both ran without failing and can adjust for your covariates.")
-        outcomes = outcomes[is_in_band & outcomes["pipeline"].isin(fit)]
         return cls(kind, outcomes, judge_methods(outcomes))
 
-    @property
-    def sizes(self) -> list[int]:
-        return sorted(self.outcomes["n_per_group"].unique())
+    def sizes(self, *, own: bool) -> list[int]:
+        """The group sizes that were simulated from the user's counts, or else those in the record."""
+        return sorted(self.outcomes.loc[(self.outcomes["source"] == OWN) == own, "n_per_group"].unique())
 
     @property
     def named(self) -> pd.DataFrame:
@@ -74,6 +76,12 @@ class Evidence:
     def featured(self) -> str:
         """The pipeline whose results the report shows."""
         return next(iter(self.named["pipeline"]), DEFAULT_PIPELINE)
+
+
+def _band_near(n: int, outcomes: pd.DataFrame) -> pd.DataFrame:
+    """The band of `n` samples per group, or the nearest below."""
+    sizes = outcomes["n_per_group"]
+    return outcomes[outcomes["band"] == band_of(sizes[sizes <= max(n, sizes.min())].max())]
 
 
 def suited_to(data: Dataset, pipelines: Iterable[str]) -> list[str]:
@@ -118,16 +126,10 @@ def variability(data: Dataset) -> pd.Series:
     return pd.concat([pd.Series({"yours": own}), recorded.sort_values(key=lambda bcv: np.abs(np.log(bcv / own)))])
 
 
-def recorded_evidence(kind: str, data: Dataset, nominal: float) -> Evidence:
-    return Evidence.of(kind, recorded_workflows(KINDS[kind]), data, min(data.group_sizes.values()), nominal)
-
-
 def weigh_evidence(data: Dataset, simulation: dict[str, Any] | None, nominal: float) -> Evidence:
-    """Simulate from the user's counts with the settings of `simulate_own`; without any, use the nearest record."""
-    if simulation is None:
-        return recorded_evidence(KIND_OF[variability(data).index[1]], data, nominal)
-    results = simulate_own(data, **simulation, nominal=nominal)
-    return Evidence.of(None, {data.name: results}, data, max(simulation["n_per_group"]), nominal)
+    """The record's, and with the settings of `simulate_own` that from the user's counts as well."""
+    own = None if simulation is None else simulate_own(data, **simulation, nominal=nominal)
+    return Evidence.of(KIND_OF[variability(data).index[1]], data, nominal, own)
 
 
 def power_curve(data: Dataset, pipeline: str, fold_changes: Sequence[float], nominal: float, seed: int) -> pd.DataFrame:

@@ -15,7 +15,6 @@ from debench.book.pages import read_page
 from debench.data import CATALOG, Dataset, Origin, load
 from debench.data.snapshot import SUFFIX, to_snapshot
 from debench.errors import Caution, DebenchError
-from debench.methods import STANDARD_WORKFLOWS
 
 SNAPSHOT = f"data/counts{SUFFIX}"
 NOMINAL = 0.05
@@ -102,9 +101,7 @@ def _plan_pages(data: Dataset, dataset: str, power: float, seed: int) -> dict[st
     pages: dict[str, dict[str, Any]] = {
         "own_advice": advice,
         "own_samples": {},
-        "own_results": {
-            "pipelines": suited_to(data, dict.fromkeys([featured, *STANDARD_WORKFLOWS, *CANDIDATES, "bayseq"]))
-        },
+        "own_results": {"pipelines": suited_to(data, dict.fromkeys([featured, *CANDIDATES, "bayseq"]))},
         "normalization": {"title": "Normalization", **unfiltered},
         "concordance": {"title": "Agreement between methods", **unfiltered},
         **checks,

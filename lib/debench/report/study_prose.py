@@ -25,8 +25,8 @@ def with_interval(row: Any, name: str, number_format: str = ".1%") -> str:
 
 def describe_fdr_rule(nominal: float) -> None:
     say(
-        "A method *holds* the FDR if its estimate is at most {limit:.1%} and its 95% interval ends below {ceiling:.0%}. "
-        "It *fails* if its whole interval is above {limit:.1%}. Otherwise the verdict is *unclear*.",
+        "A method *holds* the FDR if its estimate is at most {limit:.1%} and its 95% interval ends below "
+        "{ceiling:.0%}. It *fails* if its whole interval is above {limit:.1%}. Otherwise the verdict is *unclear*.",
         limit=TOLERANCE * nominal,
         ceiling=CEILING * nominal,
     )
@@ -35,8 +35,8 @@ def describe_fdr_rule(nominal: float) -> None:
 def describe_choice_rule() -> None:
     say(
         "On each source we average the FDR over the scenarios of a band of group sizes. Those in which nothing differs "
-        "count too; there the FDR is the chance of any call. A method is *safe* if it holds on some source and fails on "
-        "none. Among the safe methods we name the most powerful, together with any whose power is within chance of it. "
+        "count too; there the FDR is the chance of any call. A method is *safe* if it holds on some source and fails "
+        "on none. Among the safe methods we name the most powerful, with any whose power is within chance of it. "
         "If it finds less than {least:.0%} of the changed genes we name none, because making no calls is no merit.",
         least=LEAST_POWER,
     )

@@ -164,6 +164,7 @@ def _check_source(values: _Parameters) -> None:
         raise unknown_name("group", first, sizes)
     available = Selection(tuple(values.source_groups or ())).available({first: sizes[first]} | sizes)
     mock = values.source_groups is not None
-    for name in values.simulators or [values.design or values.simulator or ("mock" if mock else "real_groups")]:
+    one: str = values.design or values.simulator or ("mock" if mock else "real_groups")
+    for name in values.simulators or (one,):
         for n in values.n_per_group or ():
             SIMULATORS[name].check_samples(n, values.dataset, *available)
