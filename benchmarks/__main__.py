@@ -1,4 +1,4 @@
-"""python -m benchmarks [peers] [designs] [scaling] [interfaces]"""
+"""python -m benchmarks [headline] [peers] [designs] [scaling] [interfaces]"""
 
 import argparse
 import os
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from debench.settings import ONE_THREAD
 
-SECTIONS = ("peers", "designs", "scaling", "interfaces")
+SECTIONS = ("headline", "peers", "designs", "scaling", "interfaces")
 
 
 def main() -> None:
