@@ -69,7 +69,8 @@ def test_large_cohort_gets_advice_from_its_own_counts(tmp_path):
     notebook = run_page(page, {"DEBENCH_STORE": str(tmp_path), "DEBENCH_WORKERS": "1"})
     outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
     prose = " ".join(output.get("text/markdown", "") for output in outputs)
-    assert "limma voom.** In simulations from your counts" in prose
+    assert "**Use limma voom.** In the recorded simulations" in prose
+    assert "It did not fail in simulations from your own counts" in prose
     assert "too many false calls in those simulations: edgeR GLM" in prose
     assert re.search(r"needs about \d+ samples a group for 2-fold changes", prose)
 

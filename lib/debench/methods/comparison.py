@@ -5,7 +5,6 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, TypeVar
-from weakref import proxy
 
 import numpy as np
 import pandas as pd
@@ -60,7 +59,7 @@ class Normalized:
 
     def of_genes(self, genes: Integers | Mask) -> "Normalized":
         """A copy of some of the genes, in libraries of the same size."""
-        part = replace(self, values=take_genes(self.values, genes), memo=Memo())
+        part = replace(self, values=take_genes(self.values, genes), memo=Memo(self.memo))
         part.counts, part.library_sizes = take_genes(self.counts, genes), self.library_sizes
         return part
 
@@ -83,7 +82,7 @@ def shared(step: Callable[[Normalized], T]) -> Callable[[Normalized], T]:
 
     @wraps(step)
     def remembered(table: Normalized) -> T:
-        return table.memo.once((id(table), step), lambda: step(table))
+        return table.memo.once(step, lambda: step(table))
 
     return remembered
 
@@ -140,6 +139,7 @@ class Comparison:
         kept = is_expressed(self.counts, np.bincount(self.in_other_group).min())
         part = copy(self)
         part.counts, part.genes, part.expressed = take_genes(self.counts, kept), self.genes[kept], kept
+        part.memo = Memo(self.memo)
         if kept.sum() < FEWEST_GENES or not part.counts.any(axis=1).all():
             raise DebenchError(
                 f"The low-count filter leaves {kept.sum()} genes, too few to analyse in every sample. "
@@ -149,7 +149,7 @@ class Comparison:
 
     def normalized(self, normalizer: str | None) -> Normalized:
         """The table after a normalizer; `None` leaves it as it is, for methods that bring their own."""
-        return self.memo.once((id(self), normalizer), lambda: self._normalize(normalizer))
+        return self.memo.once(normalizer, lambda: self._normalize(normalizer))
 
     def _normalize(self, normalizer: str | None) -> Normalized:
         untouched = self.counts, np.ones(len(self.counts))
@@ -158,5 +158,4 @@ class Comparison:
         if values is not self.counts:
             survivors = values.max(axis=0) > 0.5
             values = values if survivors.all() else take_genes(values, survivors)
-        # A strong reference would close a circle, and large tables would then wait for the garbage collector.
-        return Normalized(values, factors, self.in_other_group, self.model, self.seed, survivors, proxy(self.memo))
+        return Normalized(values, factors, self.in_other_group, self.model, self.seed, survivors, Memo(self.memo))

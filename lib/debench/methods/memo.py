@@ -1,36 +1,45 @@
 """The steps that pipelines share on one table, and what each pipeline would have cost alone."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from time import thread_time
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 
+@dataclass
+class _Ledger:
+    spent: float = 0.0
+    used: dict[object, float] = field(default_factory=dict)  # the seconds of each step that the work in hand needed
+
+
 class Memo:
-    def __init__(self) -> None:
-        self._steps: dict[Hashable, tuple[Any, dict[Hashable, float]]] = {}
-        self._used: dict[Hashable, float] = {}  # the seconds of each step that the work in hand has needed
-        self._spent = 0.0
+    """The steps of one table. Memos that are made `within` another count their time together."""
+
+    def __init__(self, within: "Memo | None" = None) -> None:
+        self._steps: dict[Hashable, tuple[Any, dict[object, float]]] = {}
+        self._ledger: _Ledger = within._ledger if within else _Ledger()
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._steps:
-            self._steps[key] = self._measured(key, compute)
+            self._steps[key] = self._measured(compute)
         value, costs = self._steps[key]
-        self._used |= costs
+        self._ledger.used |= costs
         return value
 
     def timed(self, work: Callable[[], T]) -> tuple[T, float]:
         """The result and its CPU seconds, with those of the shared steps that it found done."""
-        value, costs = self._measured(None, work)
+        value, costs = self._measured(work)
         return value, sum(costs.values())
 
-    def _measured(self, key: Hashable, work: Callable[[], T]) -> tuple[T, dict[Hashable, float]]:
-        outer, self._used, start = self._used, {}, thread_time() - self._spent
+    def _measured(self, work: Callable[[], T]) -> tuple[T, dict[object, float]]:
+        ledger = self._ledger
+        outer, ledger.used, start = ledger.used, {}, thread_time() - ledger.spent
         try:
             value = work()
-            own = thread_time() - self._spent - start
-            self._spent += own
-            return value, self._used | {key: own}
+            own = thread_time() - ledger.spent - start
+            ledger.spent += own
+            return value, ledger.used | {object(): own}
         finally:
-            self._used = outer
+            ledger.used = outer

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from debench.models.model import DIVERGED, RIDGE, Dispersion, Fit, Inverse, Model
-from debench.models.normal_equations import common_log_rate, descend, solve
+from debench.models.normal_equations import NEAR_POISSON, common_log_rate, descend, rates_of, solve
 from debench.stats.arrays import Floats, Integers, Mask, take_genes
 from debench.stats.negative_binomial import LEAST_MEAN, likelihood, per_gene
+
+_AMPLE_DF = 8
 
 
 class General(Model):
@@ -44,7 +46,7 @@ class General(Model):
     def fit_floored(self, counts: Floats, sizes: Floats, dispersion: Floats) -> Fit:
         weights = np.ones((1, len(dispersion)))
         start = self.to_coefficients @ self.least_squares(np.log(counts / sizes[:, None] + 0.1)).fitted
-        coefficients, rule = start.copy(), (1e-8, RIDGE, LEAST_MEAN, DIVERGED)
+        coefficients, rule = start.copy(), (np.zeros(len(dispersion), bool), 1e-8, RIDGE, LEAST_MEAN, DIVERGED)
         failed = descend(self._design, counts, sizes, dispersion, weights, coefficients, *rule)
         last, stalled = coefficients.copy(), np.zeros(len(failed), bool)
         some = take_genes(counts, failed), sizes, dispersion[failed], take_genes(weights, failed)
@@ -69,25 +71,40 @@ class General(Model):
         skip_zero_fits: bool = False,
     ) -> Floats:
         present = self.fit(counts, sizes, 0.05).nonzero() if skip_zero_fits else None
-        masked, has_mean = weights, None
-        if present is not None:
-            masked = present * (1.0 if weights is None else weights)
-            has_mean = self._by_row(masked) > 0
-        likelihoods: list[Floats] = []
-        coefficients: Floats | None = None
-        for dispersion in dispersions:
-            # Without zero fits there is a maximum, and the last fit is a good start for the next.
-            start: Floats | None = coefficients if skip_zero_fits else None
-            coefficients = self._maximize(counts, sizes, *per_gene(counts, dispersion, masked), start)
-            rates = self._rates(coefficients)
-            if has_mean is not None:
-                rates *= has_mean
-            height, information = likelihood(counts, sizes, self.rows, *per_gene(counts, dispersion, weights), rates)
-            likelihoods.append(height - self._invert(information).log_determinant / 2)
-        return np.array(likelihoods) * (1 if present is None else self.residual_df_among(present) > 0)
+        # Without its zero fits every gene has a maximum.
+        has_maximum = np.ones(counts.shape[1], bool) if skip_zero_fits else self.has_maximum(counts)
+        likelihoods = np.array(list(map(self._profile(counts, sizes, weights, has_maximum, present), dispersions)))
+        return likelihoods * (1 if present is None else self.residual_df_among(present) > 0)
 
     def pooled_cox_reid(self, counts: Floats, sizes: Floats, weights: Floats | None) -> Callable[[float], float]:
-        return lambda dispersion: float(self.cox_reid(counts, sizes, [dispersion], weights).sum())
+        profile = self._profile(counts, sizes, weights, np.full(counts.shape[1], self.has_maximum(counts).all()))
+        return lambda dispersion: float(profile(dispersion).sum())
+
+    def has_maximum(self, counts: Floats) -> Mask:
+        if self.residual_df < _AMPLE_DF:  # the likelihood is then so flat that R's search can miss its maximum
+            return np.zeros(counts.shape[1], bool)
+        return self._rank(self._by_row(counts) > 0) == self.n_coefficients
+
+    def _profile(
+        self, counts: Floats, sizes: Floats, weights: Floats | None, has_maximum: Mask, present: Mask | None = None
+    ) -> Callable[[Dispersion], Floats]:
+        """`cox_reid` for one dispersion after another. A gene that has a maximum starts from its last fit."""
+        weights = per_gene(counts, 0, weights)[1]
+        masked = weights if present is None else present * weights
+        has_mean = None if present is None else self._by_row(masked) > 0
+        last: list[Floats] = []
+
+        def profile(dispersion: Dispersion) -> Floats:
+            dispersion = per_gene(counts, dispersion, weights)[0]
+            is_near = has_maximum & (dispersion >= NEAR_POISSON)
+            last[:] = [self._maximize(counts, sizes, dispersion, masked, (last[0], is_near) if last else None)]
+            rates = self._rates(last[0])
+            if has_mean is not None:
+                rates *= has_mean
+            height, information = likelihood(counts, sizes, self.rows, dispersion, weights, rates)
+            return height - solve(self._levels, self._dense, information, information, (False, False))[3] / 2
+
+        return profile
 
     def _maximize(
         self,
@@ -95,31 +112,30 @@ class General(Model):
         sizes: Floats,
         dispersion: Floats,
         weights: Floats,
-        start: Floats | None = None,
+        earlier: tuple[Floats, Mask] | None = None,
         *,
         tolerance: float = 1e-6,
         ridge: float = 0.0,
     ) -> Floats:
-        """Coefficients × genes, by damped steps. Overwrites `start`."""
-        if start is None:
-            start = np.zeros((self.n_coefficients, len(dispersion)))
-            start[self._n_levels] = common_log_rate(counts, sizes, dispersion, weights)
-        descend(self._design, counts, sizes, dispersion, weights, start, tolerance, ridge, 0.0, np.inf)
+        """Coefficients × genes, by damped steps. `earlier` is a fit to overwrite, and the genes that start from it."""
+        start, is_near = earlier or (np.zeros((self.n_coefficients, len(dispersion))), np.zeros(len(dispersion), bool))
+        if not is_near.all():
+            start *= is_near
+            start[self._n_levels] += common_log_rate(counts, sizes, dispersion, weights) * ~is_near
+        descend(self._design, counts, sizes, dispersion, weights, start, is_near, tolerance, ridge, 0.0, np.inf)
         return start
 
     def _rates(self, coefficients: Floats) -> Floats:
-        logs = self._dense @ coefficients[self._n_levels :]
-        logs[self._levels >= 0] += coefficients[self._levels[self._levels >= 0]]
-        return np.exp(np.clip(logs, -200, 200, out=logs), out=logs)
+        return rates_of(self._levels, self._dense, coefficients)
 
     def _invert(self, information: Floats) -> Inverse:
-        _, row_variance, inverse_pivots, log_determinant = solve(self._levels, self._dense, information, information)
-        return Inverse(log_determinant, row_variance, inverse_pivots[-1])
+        _, variance, pivots, log_determinant = solve(self._levels, self._dense, information, information, (False, True))
+        return Inverse(log_determinant, variance, pivots[-1])
 
     def _solve(self, totals: Floats, sums: Floats) -> tuple[Floats, Floats]:
-        fitted, _, inverse_pivots, _ = solve(self._levels, self._dense, totals, sums)
+        fitted, _, inverse_pivots, _ = solve(self._levels, self._dense, totals, sums, (True, False))
         return fitted, inverse_pivots[-1]
 
     def _rank(self, present: Mask) -> Floats:
         weights = present.astype(float)
-        return np.count_nonzero(solve(self._levels, self._dense, weights, weights)[2], axis=0)
+        return np.count_nonzero(solve(self._levels, self._dense, weights, weights, (False, False))[2], axis=0)

@@ -142,6 +142,10 @@ class Model(ABC):
     def pooled_cox_reid(self, counts: Floats, sizes: Floats, weights: Floats | None) -> Callable[[float], float]:
         """The sum of `cox_reid` over the genes, as a function of one dispersion for all."""
 
+    def has_maximum(self, counts: Floats) -> Mask:
+        """The genes whose fit is sure to end at a maximum. The others' `cox_reid` is rough in the dispersion."""
+        return np.ones(counts.shape[1], bool)
+
     @abstractmethod
     def _invert(self, information: Floats) -> Inverse:
         """`information` is the sum of the working weights, rows × genes."""

@@ -13,12 +13,15 @@ import numpy as np
 from debench.stats.arrays import Floats, Integers, Mask
 from debench.stats.compiled import exp, inlined, kernel, log, log1p, log_gamma, log_rising
 
+NEAR_POISSON = 1e-4  # below this dispersion edgeR's loss is a series, which can stop its search anywhere
 _LANES = 96  # genes in hand at a time
 _NEGLIGIBLE = 1e-11  # a pivot this small against its diagonal entry marks a column that the others span
 _LOG_LEAST_PIVOT = float(np.log(1e-10))  # as in edgeR
+_LAST_NEWTON_GAIN = 2e-4  # a step that promises less is taken unseen: the next would gain about its square
 
 # What `descend` tracks for each gene in hand.
-_GENE, _DISPERSION, _LOSS, _NEW_LOSS, _CONSTANT, _DAMPING, _SCALE, _GAIN, _STEPS, _REFUSED, _TAKEN, _ENDED = range(12)
+_GENE, _DISPERSION, _IS_NEAR, _LOSS, _NEW_LOSS, _CONSTANT = range(6)
+_DAMPING, _SCALE, _GAIN, _STEPS, _REFUSED, _TAKEN, _ENDED = range(6, 13)
 
 
 @inlined
@@ -83,15 +86,17 @@ def _substitute_back(system: Floats, inverse_pivots: Floats, solution: Floats, w
 
 
 @kernel
-def solve(levels: Integers, dense: Floats, totals: Floats, sums: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+def solve(
+    levels: Integers, dense: Floats, totals: Floats, sums: Floats, wanted: tuple[bool, bool]
+) -> tuple[Floats, Floats, Floats, Floats]:
     """Weighted least squares from the sums of weights and of weighted values, each rows × genes.
 
-    Gives each row's fitted value and its variance, the inverse pivots, and the log determinant.
+    Gives each row's fitted value and its variance, each if `wanted`, the inverse pivots, and the log determinant.
     """
     rows, genes = totals.shape
     columns, first_dense = dense.shape[1], levels.max() + 1
     size = first_dense + columns
-    fitted, variance = np.empty((rows, genes)), np.zeros((rows, genes))
+    fitted, variance = np.empty((rows * wanted[0], genes)), np.zeros((rows * wanted[1], genes))
     all_pivots, log_determinant = np.empty((size, genes)), np.zeros(genes)
     system, inverse_pivots = np.empty((size, columns + 2, _LANES)), np.empty((size, _LANES))
     solution, rest = np.empty((size, _LANES)), np.empty((columns, _LANES))
@@ -101,14 +106,16 @@ def solve(levels: Integers, dense: Floats, totals: Floats, sums: Floats) -> tupl
         for row in range(rows):
             _add_row(system, levels[row], dense, row, totals[row, start:], sums[row, start:], width)
         _eliminate(system, inverse_pivots, width)
-        _substitute_back(system, inverse_pivots, solution, width)
         for at in range(size):
             kept, total = all_pivots[at, start:], log_determinant[start:]
             for g in range(width):
                 kept[g] = inverse_pivots[at, g]
                 total[g] += max(-log(kept[g]), _LOG_LEAST_PIVOT) if kept[g] else _LOG_LEAST_PIVOT
-        for row in range(rows):
+        if wanted[0]:
+            _substitute_back(system, inverse_pivots, solution, width)
+        for row in range(len(fitted)):
             _predict(solution, levels[row], dense, row, fitted[row, start:], width)
+        for row in range(len(variance)):
             # xᵀ(XᵀWX)⁻¹x, by taking the row x through the same elimination.
             level, total = levels[row], variance[row, start:]
             for k in range(columns):
@@ -144,8 +151,8 @@ def _evaluate(
     """
     levels, dense, members, edges = design
     log_rate, rate, information, score, shape = work[0], work[1], work[2], work[3], work[4]
-    phi, loss = state[_DISPERSION], state[_NEW_LOSS]
-    near_poisson = 0.0 if least_mean else 1e-4
+    phi, loss, is_near = state[_DISPERSION], state[_NEW_LOSS], state[_IS_NEAR]
+    near_poisson = 0.0 if least_mean else NEAR_POISSON
     system.fill(0.0)
     for g in range(width):
         loss[g], shape[g] = 0.0, 1.0 / phi[g]
@@ -159,11 +166,12 @@ def _evaluate(
             for g in range(width):
                 y, w = counts[j, g], weights[sample, g]
                 mean, floored = max(rate[g] * size, least_mean), max(log_rate[g], log_floor)
-                damped = w / (1.0 + phi[g] * mean)
+                damping = 1.0 / (1.0 + phi[g] * mean)
+                damped, observed = w * damping, max((1.0 + phi[g] * y) * damping, 0.05) if is_near[g] else 1.0
                 exact = (y + shape[g]) * log1p(phi[g] * mean)
                 series = mean - 0.5 * (y - mean) ** 2 * (phi[g] if phi[g] > 1e-13 else 0.0) * (1.0 - phi[g] * y)
                 loss[g] += w * ((series if phi[g] < near_poisson else exact) - y * min(max(floored, log_tiny), 200.0))
-                information[g] += damped * mean
+                information[g] += damped * mean * observed
                 score[g] += damped * (y - mean + mean * (floored - log_rate[g]))
                 huge += phi[g] * mean > 1e6
             for g in range(width if huge and not least_mean else 0):
@@ -210,6 +218,7 @@ def descend(
     dispersion: Floats,
     weights: Floats,
     coefficients: Floats,
+    is_near: Mask,
     tolerance: float,
     ridge: float,
     least_mean: float,
@@ -217,11 +226,12 @@ def descend(
 ) -> Mask:
     """Fisher scoring from `coefficients`, which it overwrites. Steps are damped, unless means have a floor.
 
+    A gene that `is_near` a finite maximum takes Newton's steps instead, and needs two or three.
     `design` is the levels, the dense columns, the samples in order of row, and where each row's samples begin.
     A gene that ends hands its lane to the next, so that slow genes hold up no others. Gives the genes that failed.
     """
     (samples, genes), size, columns = counts.shape, len(coefficients), design[1].shape[1]
-    edges = np.cumsum(np.array([0, 12, samples, len(weights), size, size, size * (columns + 2)]))
+    edges = np.cumsum(np.array([0, 13, samples, len(weights), size, size, size * (columns + 2)]))
     lanes = np.ones((edges[-1], _LANES))
     state, y, w = lanes[: edges[1]], lanes[edges[1] : edges[2]], lanes[edges[2] : edges[3]]
     kept, trial = lanes[edges[3] : edges[4]], lanes[edges[4] : edges[5]]
@@ -241,7 +251,7 @@ def descend(
             elif loaded < genes:
                 for entry in range(len(state)):
                     state[entry, g] = 0.0
-                state[_GENE, g], state[_DISPERSION, g] = loaded, dispersion[loaded]
+                state[_GENE, g], state[_DISPERSION, g], state[_IS_NEAR, g] = loaded, dispersion[loaded], is_near[loaded]
                 for j in range(samples):
                     y[j, g] = counts[j, loaded]
                 for j in range(len(weights)):
@@ -291,6 +301,23 @@ def descend(
             for g in range(width):
                 trial[at, g] = kept[at, g] + step[at, g]
                 gain[g] += step[at, g] * kept_system[at, columns + 1, g]
+        for g in range(active):
+            if state[_IS_NEAR, g] and taken[g] and gain[g] < _LAST_NEWTON_GAIN and damping[g] < 1e-5 * state[_SCALE, g]:
+                state[_ENDED, g] = 1.0
+                for at in range(size):
+                    kept[at, g] = trial[at, g]
+
+
+@kernel
+def rates_of(levels: Integers, dense: Floats, coefficients: Floats) -> Floats:
+    """Rows × genes."""
+    rates = np.empty((len(levels), coefficients.shape[1]))
+    for row in range(len(levels)):
+        rate = rates[row]
+        _predict(coefficients, levels[row], dense, row, rate, len(rate))
+        for g in range(len(rate)):
+            rate[g] = exp(min(max(rate[g], -200.0), 200.0))
+    return rates
 
 
 @kernel

@@ -5,7 +5,7 @@ own bookkeeping.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterable
 from functools import cache
 
 _GOLDEN = (3 - math.sqrt(5)) / 2
@@ -17,8 +17,29 @@ def minimize(objective: Callable[[float], float], low: float, high: float, toler
     >>> round(minimize(lambda x: (x - 2) ** 2, 0, 5), 4)
     2.0
     """
+    return minimize_each(lambda trials: map(objective, trials.values()), 1, low, high, tolerance)[0]
+
+
+def minimize_each(
+    objective: Callable[[dict[int, float]], Iterable[float]], count: int, low: float, high: float, tolerance: float
+) -> list[float]:
+    """Many such searches in step. `objective` takes the next trial of each that is still going, by its number."""
+    searches, minima = [_brent(low, high, tolerance) for _ in range(count)], [math.nan] * count
+    trials = dict(enumerate(map(next, searches)))
+    while trials:
+        for i, height in zip(list(trials), list(objective(trials)), strict=True):
+            try:
+                trials[i] = searches[i].send(height)
+            except StopIteration as end:
+                minima[i] = end.value
+                del trials[i]
+    return minima
+
+
+def _brent(low: float, high: float, tolerance: float) -> Generator[float, float, float]:
+    """Yields each trial, and is sent its height."""
     best = low + _GOLDEN * (high - low)
-    (x1, f1) = (x2, f2) = (x3, f3) = (best, objective(best))  # the three lowest points, lowest first
+    (x1, f1) = (x2, f2) = (x3, f3) = (best, (yield best))  # the three lowest points, lowest first
     step = earlier_step = 0.0
     while True:
         middle, resolution = (low + high) / 2, 1.5e-8 * abs(x1) + tolerance / 3
@@ -36,7 +57,7 @@ def minimize(objective: Callable[[float], float], low: float, high: float, toler
             earlier_step = (high if x1 < middle else low) - x1
             step = _GOLDEN * earlier_step
         x = x1 + math.copysign(max(abs(step), resolution), step)
-        f = objective(x)
+        f = yield x
         if f <= f1:
             low, high = (low, x1) if x < x1 else (x1, high)
             x1, f1, x2, f2, x3, f3 = x, f, x1, f1, x2, f2

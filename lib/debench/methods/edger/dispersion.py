@@ -1,6 +1,7 @@
 """edgeR's dispersions: common, trended and tagwise, by weighted likelihood empirical Bayes."""
 
 import math
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,11 @@ from debench.stats.compiled import kernel
 from debench.stats.local_regression import local_means
 from debench.stats.lowess import lowess_fitted
 from debench.stats.negative_binomial import POISSON
-from debench.stats.optimize import minimize, minimize_near
+from debench.stats.optimize import minimize, minimize_each, minimize_near
 from debench.stats.splines import fit_natural_spline, maximize_interpolant, quantile_knots
 
 TAGWISE_GRID = np.linspace(-6, 6, 11)  # log2 multiples of the dispersion that genes are shrunk toward
+_SEARCH = 0, 4**0.25, 1e-5  # for the fourth root of a common dispersion: its range and tolerance
 
 
 class Trend(NamedTuple):
@@ -75,14 +77,25 @@ def fit_common_dispersion(table: Normalized, genes: Integers, weights: Floats | 
     """The one dispersion, up to 4, that suits these genes best. A `guess` only saves time."""
     weights = None if weights is None else take_genes(weights, genes)
     likelihood = table.model.pooled_cox_reid(take_genes(table.counts, genes), table.library_sizes, weights)
-    # Other models' fits stop short, which makes the likelihood rough. Only R's own search then ends where R's does.
-    guess = guess if table.model.is_saturated else 0
     if guess > 1e-5:
         if (best := minimize_near(lambda x: -likelihood(math.exp(x)), math.log(guess), 0.1)) is not None:
             return min(math.exp(best), 4)
     elif guess and likelihood(POISSON) > likelihood(1e-8):
         return POISSON
-    return minimize(lambda fourth_root: -likelihood(fourth_root**4), 0, 4**0.25, 1e-5) ** 4
+    return minimize(lambda fourth_root: -likelihood(fourth_root**4), *_SEARCH) ** 4
+
+
+def _fit_in_step(table: Normalized, bins: list[Integers], weights: Floats | None) -> Floats:
+    """`fit_common_dispersion` without a guess, for many bins at once, so that none waits on its own slowest gene."""
+
+    def losses(trials: dict[int, float]) -> Floats:
+        genes, widths = np.concatenate([bins[i] for i in trials]), [len(bins[i]) for i in trials]
+        dispersion = np.repeat(list(trials.values()), widths) ** 4
+        some = None if weights is None else take_genes(weights, genes)
+        (likelihoods,) = table.model.cox_reid(take_genes(table.counts, genes), table.library_sizes, [dispersion], some)
+        return -np.add.reduceat(likelihoods, np.cumsum(widths) - widths)
+
+    return np.array(minimize_each(losses, len(bins), *_SEARCH)) ** 4
 
 
 def abundance_bins(abundance: Floats) -> list[Integers]:
@@ -112,8 +125,12 @@ def fit_bins(table: Normalized, abundance: Floats, weights: Floats | None = None
     """A common dispersion in each bin of abundance. Its search starts from an `earlier` fit, or from the last bin."""
     bins = abundance_bins(abundance)
     common = np.zeros(len(bins))
-    for i, genes in enumerate(bins):
-        common[i] = fit_common_dispersion(table, genes, weights, earlier.dispersions[i] if earlier else common[i - 1])
+    # On a rough likelihood, only R's own search ends where R's does.
+    has_maximum = table.model.has_maximum(table.counts)
+    is_smooth = np.array([has_maximum[genes].all() for genes in bins])
+    common[~is_smooth] = _fit_in_step(table, list(compress(bins, ~is_smooth)), weights)
+    for i in np.flatnonzero(is_smooth):
+        common[i] = fit_common_dispersion(table, bins[i], weights, earlier.dispersions[i] if earlier else common[i - 1])
     return Bins(abundance, np.array([abundance[genes].mean() for genes in bins]), common)
 
 
