@@ -16,7 +16,7 @@ from debench.advice.workflows import KIND_OF, KINDS, pooled_outcomes, recorded_w
 from debench.book import execute
 from debench.book.build import build_book, build_page
 from debench.book.pages import Page, read_page
-from debench.study.verdicts import judge_methods
+from debench.study.verdicts import answer, judge_methods
 
 sync_api = pytest.importorskip("playwright.sync_api")
 
@@ -164,7 +164,7 @@ def test_explorer_names_the_method_that_the_rule_does(visit, book):
         "nominal": "0.1",
     }.items():
         page.locator(f"select[name={name}]").select_option(value)
-    sync_api.expect(page.locator("svg.marks")).to_contain_text(f"per group:{methods.label[methods.named].iloc[0]}")
+    sync_api.expect(page.locator("svg.marks")).to_contain_text(f"per group:{answer(methods).split(' or ')[0]}")
     sync_api.expect(page.locator("svg.marks").get_by_text("✓ holds")).to_have_count(len(holding))
 
 

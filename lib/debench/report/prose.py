@@ -27,6 +27,8 @@ class _Prose(Formatter):
             return "n/a"
         if isinstance(value, Iterable) and not isinstance(value, str):
             *most, last = [self.format_field(item, format_spec) for item in value] or ["none"]
+            if any(", " in item for item in (*most, last)):
+                return "; ".join([*most, f"and {last}" if most else last])
             return f"{', '.join(most)} and {last}" if most else last
         return as_text(format(value, format_spec))
 

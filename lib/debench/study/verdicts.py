@@ -81,5 +81,5 @@ def judge_methods(outcomes: pd.DataFrame, by: Sequence[str] = (), tolerance: flo
 def answer(methods: pd.DataFrame) -> str:
     """One case of `judge_methods` in words."""
     if methods["named"].any():
-        return " or ".join(methods["label"][methods["named"]])
+        return " or ".join(methods["label"][methods["named"]].str.replace(r", (.+)", r" (\1)", regex=True))
     return "No method finds much" if methods["safe"].any() else "No method is safe"
