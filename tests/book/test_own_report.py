@@ -56,7 +56,8 @@ def report(tmp_path_factory):
 
 def test_three_against_three_gets_borrowed_and_cautious_advice(report):
     front = Page(report / "html/index.html").text
-    assert "Your samples are too few to test methods on" in front
+    assert "FDR and power were not measured on your data" in front
+    assert "the evidence comes from other data" in front
     assert re.search("The nearest recorded source is (nutlin|yeast|gtex|zhang)", front)
     assert not re.search(r"Use (edgeR|limma|DESeq|SAM|Poisson|Quasi|Wilcoxon)", front)
     assert "The comparison is adjusted for donor" in front
@@ -96,7 +97,7 @@ def test_table_has_every_gene_by_every_method(report):
     )
     data = debench.load(report / "data/counts.npz")
     assert table["gene"].tolist() == ["'=HYPERLINK(1)", *data.counts.index[1:]]
-    assert table.filter(regex="_q$").shape[1] == 20
+    assert table.filter(regex="_q$").shape[1] == 13  # those that can adjust for the donors
     expected = debench.compare(data.counts, data.groups, "deseq2")
     assert table["deseq2_lfc"].tolist() == pytest.approx(expected["lfc"].tolist(), rel=1e-5, nan_ok=True)
 

@@ -71,11 +71,23 @@ def test_columns_that_are_asked_for_are_typed_by_their_values_and_heading(with_c
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("dose", "dose: it is confounded"), ("age", "age has no value for S2"), ("dos", "Did you mean 'dose'")],
+    [
+        ("dose", "dose: it is confounded"),
+        ("age", "age has no value for S2"),
+        ("dos", "Did you mean 'dose'"),
+        ("rin", "'#DIV/0!' for S2"),
+    ],
 )
 def test_a_column_that_is_asked_for_and_cannot_be_used_is_refused(with_columns, name, cause):
     with pytest.raises(DebenchError, match=cause):
-        with_columns({"dose": "000555", "age": ["30", "NA", "41", "52", "33", "64"]}, adjust_for=[name])
+        with_columns(
+            {
+                "dose": "000555",
+                "age": ["30", "NA", "41", "52", "33", "64"],
+                "rin": ["7", "#DIV/0!", "8", "7", "8", "8"],
+            },
+            adjust_for=[name],
+        )
 
 
 def test_covariates_follow_a_selection_and_a_snapshot(tmp_path):

@@ -62,12 +62,23 @@ def _find_column(name: str, sheet: pd.DataFrame) -> str:
 def _typed(column: pd.Series) -> pd.Series:
     """Numbers are a slope, unless the heading says that they only label batches or pairs."""
     role, given = design_role(str(column.name)), column.dropna()
-    if role == "pairing":  # a sample without a partner is often left blank
-        return column.fillna("only " + column.index.to_series())
-    if role or not given.map(is_number).all():
+    if role == "pairing":
+        return _with_singles(column)
+    is_numeric = given.map(is_number).astype(bool)
+    if role or not is_numeric.mean() > 0.5:
         return column
+    for sample, text in given[~is_numeric].items():
+        raise DebenchError(
+            f"The column {column.name} has numbers, but {text!r} for {sample}. Correct that, or if the numbers are "
+            "only labels, put a letter before them."
+        )
     numbers = to_numbers(given.to_frame(), "the sample sheet", [], is_from_tool=True)
     return numbers.iloc[:, 0].reindex(column.index)
+
+
+def _with_singles(pairs: pd.Series) -> pd.Series:
+    """A sample without a partner is often left blank."""
+    return pairs.fillna("only " + pairs.index.to_series())
 
 
 def _detect(sheet: pd.DataFrame, groups: pd.Series) -> Adjustment:
@@ -78,7 +89,8 @@ def _detect(sheet: pd.DataFrame, groups: pd.Series) -> Adjustment:
     notes: list[str] = []
     # Pairs come first, since they often hold the batches too.
     for name in sorted(varying, key=lambda name: roles[name] != "pairing"):
-        role, column = roles[name], _typed(varying[name])
+        role = roles[name]
+        column = _with_singles(varying[name]) if role == "pairing" else varying[name]
         is_shared = in_other.groupby(column).transform("nunique") == 2
         if role not in ("pairing", "batch"):
             unused += [name] if is_shared.any() else []
