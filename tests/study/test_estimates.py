@@ -6,22 +6,13 @@ from scipy import stats
 from debench.study.estimates import Estimate, all_of, difference, mean_of
 
 
-@pytest.mark.parametrize(
-    ("outcomes", "verdict"),
-    [
-        ([True, np.True_], "holds"),
-        ([True, False], "holds in part"),
-        ([True, None], "holds in part"),
-        ([np.False_, None], "does not hold"),
-        ([None, None], "not testable here"),
-    ],
-)
-def test_the_verdict_follows_the_stated_rule(outcomes, verdict, defined_in):
+@pytest.mark.parametrize(("outcome", "verdict"), [(np.True_, "reproduced"), (np.False_, "contradicted"), (None, "unclear")])
+def test_the_primary_statement_alone_decides(outcome, verdict, defined_in):
     card = defined_in("scorecard").Scorecard()
     claim = card.claim("X1", "Something.", "simulation/zhang")
-    for outcome in outcomes:
-        claim.add("It is so", outcome, "measured")
-    assert card.verdicts().verdict.item() == verdict
+    claim.decide("It is so", outcome, "measured")
+    claim.add("So is this", not outcome, "measured")
+    assert card.verdicts().direction.item() == verdict
 
 
 def test_an_interval_that_straddles_a_threshold_decides_nothing():

@@ -1,4 +1,4 @@
-"""The two rules behind every verdict: whether the FDR is controlled, and which method to use.
+"""The rules behind every verdict: whether the FDR is controlled, which method to use, and whether a claim reproduces.
 
 They were fixed before the recorded sweeps were run. Do not adjust them to a result.
 """
@@ -19,6 +19,8 @@ CEILING = 2.0
 LEAST_POWER = 0.02
 BANDS = {2: "2 to 4", 5: "5 to 9", 10: "10 to 19", 20: "20 or more"}
 """The bands of group size, by their smallest."""
+DIRECTIONS = {True: "reproduced", False: "contradicted", None: "unclear"}
+"""The verdict on a paper's claim, by the outcome of its one primary statement."""
 
 
 def band_of(n_per_group: int) -> str:
