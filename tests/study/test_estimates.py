@@ -6,7 +6,9 @@ from scipy import stats
 from debench.study.estimates import Estimate, all_of, difference, mean_of
 
 
-@pytest.mark.parametrize(("outcome", "verdict"), [(np.True_, "reproduced"), (np.False_, "contradicted"), (None, "unclear")])
+@pytest.mark.parametrize(
+    ("outcome", "verdict"), [(np.True_, "reproduced"), (np.False_, "contradicted"), (None, "unclear")]
+)
 def test_the_primary_statement_alone_decides(outcome, verdict, defined_in):
     card = defined_in("scorecard").Scorecard()
     claim = card.claim("X1", "Something.", "simulation/zhang")
