@@ -98,7 +98,7 @@ def test_table_has_every_gene_by_every_method(report):
     data = debench.load(report / "data/counts.npz")
     assert table["gene"].tolist() == ["'=HYPERLINK(1)", *data.counts.index[1:]]
     assert table.filter(regex="_q$").shape[1] == 13  # those that can adjust for the donors
-    expected = debench.compare(data.counts, data.groups, "deseq2")
+    expected = debench.compare(data, "deseq2")
     assert table["deseq2_lfc"].tolist() == pytest.approx(expected["lfc"].tolist(), rel=1e-5, nan_ok=True)
 
 
