@@ -2,5 +2,5 @@ title: "Calls between groups: lung tumour against normal"
 order: 1
 dataset: lusc
 n_per_group: [5, 10, 15, 20, 25, 30, 35, 40]
-repetitions: 10
+repetitions: 50
 max_genes: null
