@@ -57,8 +57,10 @@ class Evidence:
             runs = _band_near(n, pooled_outcomes({OWN: own}, nominal))
             parts.append(runs.assign(tpp=np.nan) if parts else runs)
         outcomes = pd.concat(parts, ignore_index=True)
-        tried = outcomes["pipeline"] if own is None else set(own.cells["pipeline"]) - set(own.failures()["pipeline"])
-        outcomes = outcomes[outcomes["pipeline"].isin(suited_to(data, set(tried)))]
+        tried = set(outcomes["pipeline"])
+        if own is not None:
+            tried = set(own.cells["pipeline"]) - set(own.failures()["pipeline"])
+        outcomes = outcomes[outcomes["pipeline"].isin(suited_to(data, tried))]
         if outcomes.empty:
             raise DebenchError("None of these pipelines both ran without failing and can adjust for your covariates.")
         return cls(kind, outcomes, judge_methods(outcomes))

@@ -67,7 +67,8 @@ def _typed(column: pd.Series) -> pd.Series:
     is_numeric = given.map(is_number).astype(bool)
     if role or not is_numeric.mean() > 0.5:
         return column
-    for sample, text in given[~is_numeric].items():
+    if not is_numeric.all():
+        sample, text = next(iter(given[~is_numeric].items()))
         raise DebenchError(
             f"The column {column.name} has numbers, but {text!r} for {sample}. Correct that, or if the numbers are "
             "only labels, put a letter before them."

@@ -92,13 +92,14 @@ class General(Model):
         weights = per_gene(counts, 0, weights)[1]
         masked = weights if present is None else present * weights
         has_mean = None if present is None else self._by_row(masked) > 0
-        last: list[Floats] = []
+        coefficients: Floats | None = None
 
         def profile(dispersion: Dispersion) -> Floats:
+            nonlocal coefficients
             dispersion = per_gene(counts, dispersion, weights)[0]
-            is_near = has_maximum & (dispersion >= NEAR_POISSON)
-            last[:] = [self._maximize(counts, sizes, dispersion, masked, (last[0], is_near) if last else None)]
-            rates = self._rates(last[0])
+            earlier = None if coefficients is None else (coefficients, has_maximum & (dispersion >= NEAR_POISSON))
+            coefficients = self._maximize(counts, sizes, dispersion, masked, earlier)
+            rates = self._rates(coefficients)
             if has_mean is not None:
                 rates *= has_mean
             height, information = likelihood(counts, sizes, self.rows, dispersion, weights, rates)
