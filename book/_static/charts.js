@@ -79,14 +79,18 @@
     const excess = async () => {
       chart.embedded?.finalize();
       chart.embedded = await vegaEmbed(holder, structuredClone(spec), { renderer: "svg", actions });
+      await debenchKeepState(chart.closest("figure"), chart.embedded);
       return holder.querySelector("svg.marks").width.baseVal.value - room;
     };
     const phone = room < 480;
     wrapTitles(spec, room - MENU_ROOM);
     if (phone) {
       spec.config.legend.columns = 2;
-      limitColumns(spec, 1);
     }
+    // Small multiples keep their size, and take as many columns as fit.
+    const small = spec.columns && spec.spec?.width < NARROWEST_PANEL;
+    if (small) limitColumns(spec, Math.max(1, Math.floor((room - AXIS_ROOM) / (spec.spec.width + spec.spacing))));
+    else if (phone) limitColumns(spec, 1);
     let over = await excess();
     if (over > 0) {
       narrowPanels(spec, room, over + 2);
@@ -119,6 +123,9 @@
     new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ["data-theme"] });
     window.addEventListener("resize", redraw);
     document.addEventListener("toggle", redraw, true);
-    redraw();
+    // Charts push down what follows them, so a link to a place on the page is followed again once they are drawn.
+    let moved = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+    for (const act of ["wheel", "keydown", "pointerdown"]) addEventListener(act, () => (moved = true), { once: true });
+    redraw().then(() => moved || document.querySelector(":target")?.scrollIntoView({ behavior: "instant" }));
   });
 })();

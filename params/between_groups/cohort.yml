@@ -1,3 +1,3 @@
-title: "Calls between groups: synthetic cohort"
-order: 9
+title: "Try it: real groups from a synthetic cohort"
+order: 21
 dataset: cohort

@@ -1,4 +1,4 @@
-title: "Calls between groups: lung tumour against normal"
+title: "Real groups of lung tumours"
 order: 1
 dataset: lusc
 n_per_group: [5, 10, 15, 20, 25, 30, 35, 40]

@@ -1,3 +1,3 @@
-title: "Pairs: airway cells, to experiment with"
-order: 9
+title: "Try it: pairs of airway cells"
+order: 20
 dataset: airway

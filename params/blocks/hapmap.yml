@@ -1,4 +1,4 @@
-title: "Batches: two studies of cell lines"
+title: "Batches: cell lines from two studies"
 order: 2
 dataset: hapmap
 design: batches

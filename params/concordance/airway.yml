@@ -1,3 +1,3 @@
-title: "Concordance: airway cells"
-order: 1
+title: "Try it: agreement on airway cells"
+order: 20
 dataset: airway

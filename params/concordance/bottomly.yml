@@ -1,4 +1,4 @@
-title: "Concordance: Bottomly mice"
+title: "Agreement on inbred mice"
 order: 7
 book: papers
 dataset: bottomly

@@ -1,3 +1,3 @@
-title: "Concordance: synthetic cohort"
-order: 2
+title: "Try it: agreement on a synthetic cohort"
+order: 21
 dataset: cohort

@@ -1,4 +1,4 @@
-title: "Concordance: azacitidine cell line"
+title: "Agreement on a colon cancer cell line"
 order: 6
 book: papers
 dataset: crc_aza

@@ -1,4 +1,4 @@
-title: "Concordance: GTEx brain"
+title: "Agreement on brain tissue"
 order: 4
 book: papers
 dataset: gtex

@@ -1,4 +1,4 @@
-title: "Concordance: Hammer rats"
+title: "Agreement on rat nerves"
 order: 8
 book: papers
 dataset: hammer

@@ -1,4 +1,4 @@
-title: "Concordance: nutlin cell line"
+title: "Agreement on a neuroblastoma cell line"
 order: 5
 book: papers
 dataset: nutlin

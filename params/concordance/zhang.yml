@@ -1,4 +1,4 @@
-title: "Concordance: Zhang tumours"
+title: "Agreement on neuroblastoma tumours"
 order: 3
 book: papers
 dataset: zhang

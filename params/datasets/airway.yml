@@ -1,3 +1,3 @@
-title: "The data: airway cells"
-order: 1
+title: "Try it: a look at airway cells"
+order: 20
 dataset: airway

@@ -1,4 +1,4 @@
-title: "The data: Bottomly mice"
+title: "A look at inbred mice"
 order: 7
 book: papers
 dataset: bottomly

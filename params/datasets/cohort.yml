@@ -1,3 +1,3 @@
-title: "The data: synthetic cohort"
-order: 2
+title: "Try it: a look at a synthetic cohort"
+order: 21
 dataset: cohort

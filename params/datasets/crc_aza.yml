@@ -1,4 +1,4 @@
-title: "The data: azacitidine cell line"
+title: "A look at a colon cancer cell line"
 order: 6
 book: papers
 dataset: crc_aza

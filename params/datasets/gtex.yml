@@ -1,4 +1,4 @@
-title: "The data: GTEx brain"
+title: "A look at brain tissue"
 order: 4
 book: papers
 dataset: gtex

@@ -1,4 +1,4 @@
-title: "The data: Hammer rats"
+title: "A look at rat nerves"
 order: 8
 book: papers
 dataset: hammer

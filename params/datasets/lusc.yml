@@ -1,4 +1,4 @@
-title: "The data: lung tumours"
+title: "A look at lung tumours"
 order: 9
 book: papers
 dataset: lusc

@@ -1,4 +1,4 @@
-title: "The data: nutlin cell line"
+title: "A look at a neuroblastoma cell line"
 order: 5
 book: papers
 dataset: nutlin

@@ -1,4 +1,4 @@
-title: "The data: Pickrell population"
+title: "A look at a healthy population"
 order: 10
 book: papers
 dataset: pickrell

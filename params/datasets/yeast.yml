@@ -1,4 +1,4 @@
-title: "The data: yeast"
+title: "A look at yeast"
 order: 11
 book: papers
 dataset: yeast

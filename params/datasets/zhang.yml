@@ -1,4 +1,4 @@
-title: "The data: Zhang tumours"
+title: "A look at neuroblastoma tumours"
 order: 3
 book: papers
 dataset: zhang

@@ -1,4 +1,4 @@
-title: "False positives: breast tumours"
+title: "Mock groups of breast tumours"
 order: 3
 dataset: brca
 n_per_group: [5, 10, 15, 20, 25, 30]

@@ -1,3 +1,3 @@
-title: "False positives: synthetic cohort"
-order: 9
+title: "Try it: mock groups from a synthetic cohort"
+order: 21
 dataset: cohort

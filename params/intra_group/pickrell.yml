@@ -1,4 +1,4 @@
-title: "False positives: Pickrell population"
+title: "Mock groups from a healthy population"
 order: 4
 dataset: pickrell
 n_per_group: [5, 10, 15, 20, 25, 30]

@@ -1,4 +1,4 @@
-title: "MAQC: two replicates"
+title: "MAQC with two replicates"
 order: 1
 book: papers
 dataset: abrf

@@ -1,4 +1,4 @@
-title: "MAQC: five replicates"
+title: "MAQC with five replicates"
 order: 2
 book: papers
 dataset: seqc

@@ -1,3 +1,3 @@
-title: "Normalization: airway cells"
-order: 1
+title: "Try it: normalizing airway cells"
+order: 20
 dataset: airway

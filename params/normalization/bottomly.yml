@@ -1,4 +1,4 @@
-title: "Normalization: Bottomly mice"
+title: "Normalizing inbred mice"
 order: 7
 book: papers
 dataset: bottomly

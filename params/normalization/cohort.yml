@@ -1,3 +1,3 @@
-title: "Normalization: synthetic cohort"
-order: 2
+title: "Try it: normalizing a synthetic cohort"
+order: 21
 dataset: cohort

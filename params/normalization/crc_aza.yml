@@ -1,4 +1,4 @@
-title: "Normalization: azacitidine cell line"
+title: "Normalizing a colon cancer cell line"
 order: 6
 book: papers
 dataset: crc_aza

@@ -1,4 +1,4 @@
-title: "Normalization: GTEx brain"
+title: "Normalizing brain tissue"
 order: 4
 book: papers
 dataset: gtex

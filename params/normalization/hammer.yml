@@ -1,4 +1,4 @@
-title: "Normalization: Hammer rats"
+title: "Normalizing rat nerves"
 order: 8
 book: papers
 dataset: hammer

@@ -1,4 +1,4 @@
-title: "Normalization: nutlin cell line"
+title: "Normalizing a neuroblastoma cell line"
 order: 5
 book: papers
 dataset: nutlin

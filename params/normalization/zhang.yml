@@ -1,4 +1,4 @@
-title: "Normalization: Zhang tumours"
+title: "Normalizing neuroblastoma tumours"
 order: 3
 book: papers
 dataset: zhang

@@ -1,3 +1,3 @@
-title: "Read depth: synthetic cohort"
-order: 9
+title: "Try it: thinning a synthetic cohort"
+order: 21
 dataset: cohort

@@ -1,4 +1,4 @@
-title: "Read depth: lung tumours, redrawn"
+title: "Lung tumours, redrawn to other depths"
 order: 2
 dataset: lusc
 n_per_group: [5, 10, 20, 40]

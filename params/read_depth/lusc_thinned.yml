@@ -1,4 +1,4 @@
-title: "Read depth: lung tumours, thinned"
+title: "Lung tumours, thinned to fewer reads"
 order: 1
 dataset: lusc
 n_per_group: [5, 10, 15, 20, 25, 30, 35, 40]

@@ -1,3 +1,3 @@
-title: "Simulation: synthetic cohort"
-order: 9
+title: "Try it: SimSeq on a synthetic cohort"
+order: 21
 dataset: cohort

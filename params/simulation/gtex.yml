@@ -1,4 +1,4 @@
-title: "Simulation: GTEx brain"
+title: "SimSeq on brain tissue"
 order: 5
 dataset: gtex
 n_per_group: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14]

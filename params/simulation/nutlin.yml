@@ -1,4 +1,4 @@
-title: "Simulation: nutlin cell line"
+title: "SimSeq on a neuroblastoma cell line"
 order: 3
 dataset: nutlin
 n_per_group: [2, 3, 4, 5]

@@ -1,4 +1,4 @@
-title: "Simulation: nutlin, as in Figure 5"
+title: "The cell line, as in the paper's Figure 5"
 order: 4
 dataset: nutlin
 n_per_group: [3, 5]

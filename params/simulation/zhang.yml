@@ -1,4 +1,4 @@
-title: "Simulation: Zhang tumours"
+title: "SimSeq on neuroblastoma tumours"
 order: 1
 dataset: zhang
 n_per_group: [2, 3, 4, 5, 7, 10, 15, 20, 30, 40]

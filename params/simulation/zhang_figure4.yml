@@ -1,4 +1,4 @@
-title: "Simulation: Zhang, as in Figure 4"
+title: "Neuroblastoma tumours, as in the paper's Figure 4"
 order: 2
 dataset: zhang
 n_per_group: [10, 40]

@@ -1,4 +1,4 @@
-title: "Simulation: Zhang, the tools' default filters"
+title: "Neuroblastoma tumours, with default filters"
 order: 7
 dataset: zhang
 n_per_group: [5, 10, 20, 40]

@@ -1,4 +1,4 @@
-title: "Simulation: Zhang, lncRNAs alone"
+title: "Neuroblastoma tumours, with lncRNAs alone"
 order: 6
 dataset: zhang
 n_per_group: [5, 10, 20, 40]

@@ -1,4 +1,4 @@
-title: "Does the ranking depend on the simulator? Yeast"
+title: "Three simulators on yeast"
 order: 2
 dataset: yeast
 n_per_group: [3, 5, 10, 20]

@@ -1,4 +1,4 @@
-title: "Does the ranking depend on the simulator? Zhang tumours"
+title: "Three simulators on neuroblastoma tumours"
 order: 1
 dataset: zhang
 n_per_group: [5, 10, 20, 40]

@@ -1,4 +1,4 @@
-title: "Today's workflows: inbred mice"
+title: "Workflows on inbred mice"
 order: 3
 dataset: bottomly
 n_per_group: [3, 5]

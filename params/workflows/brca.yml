@@ -1,4 +1,4 @@
-title: "Today's workflows: breast tumours"
+title: "Workflows on breast tumours"
 order: 8
 dataset: brca
 n_per_group: [3, 5, 10, 20]

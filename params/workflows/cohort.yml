@@ -1,3 +1,3 @@
-title: "Today's workflows: synthetic cohort"
-order: 10
+title: "Try it: workflows on a synthetic cohort"
+order: 21
 dataset: cohort

@@ -1,4 +1,4 @@
-title: "Today's workflows: brain tissue"
+title: "Workflows on brain tissue"
 order: 4
 dataset: gtex
 n_per_group: [3, 5, 10]

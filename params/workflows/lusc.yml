@@ -1,4 +1,4 @@
-title: "Today's workflows: lung tumours"
+title: "Workflows on lung tumours"
 order: 7
 dataset: lusc
 n_per_group: [3, 5, 10, 20, 40]

@@ -1,4 +1,4 @@
-title: "Today's workflows: melanomas"
+title: "Workflows on melanomas"
 order: 9
 dataset: nivolumab
 n_per_group: [3, 5, 10, 20]

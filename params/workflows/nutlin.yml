@@ -1,4 +1,4 @@
-title: "Today's workflows: a neuroblastoma cell line"
+title: "Workflows on a neuroblastoma cell line"
 order: 1
 dataset: nutlin
 n_per_group: [3, 5]

@@ -1,4 +1,4 @@
-title: "Today's workflows: a healthy population"
+title: "Workflows on a healthy population"
 order: 5
 dataset: pickrell
 n_per_group: [3, 5, 10, 20]

@@ -1,4 +1,4 @@
-title: "Today's workflows: yeast"
+title: "Workflows on yeast"
 order: 2
 dataset: yeast
 n_per_group: [3, 5, 10, 20]

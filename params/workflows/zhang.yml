@@ -1,4 +1,4 @@
-title: "Today's workflows: neuroblastoma tumours"
+title: "Workflows on neuroblastoma tumours"
 order: 6
 dataset: zhang
 n_per_group: [3, 5, 10, 20, 40]

@@ -24,7 +24,6 @@ from debench.settings import QUICK_START, cache_folder, project_path
 
 _THIS_CODE = Path(__file__).read_text("utf-8")
 _MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
-_PAGE_LINK = re.compile(r'<a (?:class="reference external" )?href="([\w-]+\.html)(?:#[^"]*)?">(.*?)</a>', re.DOTALL)
 
 
 def assemble(sources: Mapping[str, str], contents: Mapping[str, Any], title: str, cache: Path) -> dict[str, bytes]:
@@ -42,8 +41,7 @@ def assemble(sources: Mapping[str, str], contents: Mapping[str, Any], title: str
             _run_jupyter_book(book)
             shutil.rmtree(cache, ignore_errors=True)
             site = shutil.copytree(book / "_build/html", name_of(book / "_build/html"))
-    files = {path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()}
-    return {name: _without_dead_links(text, files) if name.endswith(".html") else text for name, text in files.items()}
+    return {path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()}
 
 
 def _write_sources(book: Path, sources: Mapping[str, str], contents: Mapping[str, Any], title: str) -> None:
@@ -86,8 +84,3 @@ def _run_jupyter_book(book: Path) -> None:
         lines = re.sub(r"\x1b\[[\d;]*m", "", run.stderr).replace(f"{book}/", "").strip().splitlines()
         problems = [line for line in lines if re.search("WARNING|ERROR|CRITICAL", line)] or lines[-3:]
         raise DebenchError(f"jupyter-book could not assemble the pages: {'; '.join(problems[:5])}")
-
-
-def _without_dead_links(html: bytes, files: Mapping[str, bytes]) -> bytes:
-    """A page may point to one that only a larger build has; there the link becomes plain text."""
-    return _PAGE_LINK.sub(lambda link: link[0] if link[1] in files else link[2], html.decode()).encode()

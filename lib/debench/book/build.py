@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from debench.book.assemble import assemble
 from debench.book.contents import Part, book_parts, table_of_contents
 from debench.book.execute import run_page, run_pages
+from debench.book.from_disk import with_search_excerpts, without_dead_links
 from debench.book.output import FRONT_PAGE, OutputFolder
 from debench.book.page_cache import PageCache
 from debench.book.pages import Page
@@ -30,8 +31,9 @@ def build_page(page: Page, out: str | Path, *, fresh: bool = False) -> Path:
     with TemporaryDirectory() as cache:
         files = _site([("", [page])], executed, "", Path(cache, "site"))
     unwanted = {"index.html", "objects.inv", ".buildinfo"} - {f"{page.name}.html"}
+    files = without_dead_links({name: text for name, text in files.items() if name not in unwanted})
     with folder.held(patience=60):  # Only now, so that several pages can run side by side into one folder.
-        folder.write_all({Path(name): text for name, text in files.items() if name not in unwanted})
+        folder.write_all({Path(name): text for name, text in files.items()})
     return folder.root / f"{page.name}.html"
 
 
@@ -64,7 +66,8 @@ def _build(
     for page, notebook in run_pages(waiting, {**environment, FRESH: "1"} if fresh else environment):
         cache.put(page, notebook)
         executed[page.name] = notebook
-    files = {Path("html", name): text for name, text in _site(parts, executed, title, folder.private / "site").items()}
+    site = without_dead_links(_site(parts, executed, title, folder.private / "site"))
+    files = {Path("html", name): text for name, text in site.items()}
     folder.write_all(files)
     folder.prune("html", keep=files)
     return folder.root / FRONT_PAGE
@@ -80,7 +83,7 @@ def _site(parts: Sequence[Part], executed: Mapping[str, NotebookNode], title: st
                 sources[f"{page.name}.ipynb"], offered = publish(page, executed[page.name])
                 downloads.update({name: text.encode() for name, text in offered.items()})
     _ensure_bibliography(sources)
-    return {**assemble(sources, table_of_contents(parts), title, cache), **downloads}
+    return {**with_search_excerpts(assemble(sources, table_of_contents(parts), title, cache)), **downloads}
 
 
 def _ensure_bibliography(sources: dict[str, str]) -> None:

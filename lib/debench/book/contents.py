@@ -1,7 +1,7 @@
 """Which pages the book has, and in what order."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from debench.settings import project_path
 
 # A part of the book: its caption, and its pages. A path is a page of plain prose.
 Part = tuple[str, Sequence[Page | Path]]
+_BENEATH = " > "
 
 
 def pages_of(notebook: str) -> list[Page]:
@@ -23,7 +24,7 @@ def pages_of(notebook: str) -> list[Page]:
 def book_parts(*, papers: bool = False) -> list[Part]:
     """The parts of book/contents.yml. `papers` adds the pages that download their data."""
     listed: dict[str, list[str]] = yaml.safe_load(project_path("book/contents.yml").read_bytes())
-    placed = {entry for entries in listed.values() for entry in entries}
+    placed = {name for entries in listed.values() for entry in entries for name in entry.split(_BENEATH)}
     notebooks = sorted(path.stem for path in project_path("notebooks").glob("*.ipynb"))
     # The own_ notebooks make the report on a user's counts.
     listed["More pages"] = [name for name in notebooks if name not in placed and not name.startswith("own_")]
@@ -31,7 +32,9 @@ def book_parts(*, papers: bool = False) -> list[Part]:
     def expand(entry: str) -> Sequence[Page | Path]:
         if entry.endswith(".md"):
             return [project_path("book") / entry]
-        return [page for page in pages_of(entry) if papers or page.book == "default"]
+        chapter, *studies = map(pages_of, entry.split(_BENEATH))
+        runs = [replace(page, chapter=chapter[0].name) for study in studies for page in study]
+        return [page for page in chapter + runs if papers or page.book == "default"]
 
     parts = {caption: [page for entry in entries for page in expand(entry)] for caption, entries in listed.items()}
     return [(caption, pages) for caption, pages in parts.items() if pages]
@@ -49,9 +52,12 @@ def table_of_contents(parts: Sequence[Part]) -> dict[str, Any]:
 
 
 def _chapters(pages: Sequence[Page | Path]) -> list[dict[str, Any]]:
-    """A notebook's further pages fold away under its first."""
-    chapters = []
-    for _, alike in groupby(pages, lambda page: page.notebook if isinstance(page, Page) else page):
-        first, *others = ({"file": Path(page.name).stem} for page in alike)
-        chapters.append({**first, "sections": others} if others else dict(first))
+    """The runs of a study fold away under its chapter, and a notebook's further pages under its first."""
+    chapters: list[dict[str, Any]] = []
+    for before, page in zip([None, *pages], pages, strict=False):
+        entry = {"file": Path(page.name).stem}
+        if isinstance(page, Page) and (page.chapter or (isinstance(before, Page) and before.notebook == page.notebook)):
+            chapters[-1].setdefault("sections", []).append(entry)
+        else:
+            chapters.append(entry)
     return chapters

@@ -28,6 +28,7 @@ class Page:
     command: str = ""
     book: str = "default"
     order: float = 50
+    chapter: str = ""  # the name of the page that it sits beneath
 
 
 def read_page(path: str | Path, overrides: Mapping[str, Any] | None = None, *, typed: bool = False) -> Page:

@@ -1,16 +1,15 @@
 """Turn an executed notebook into a page's source and the files that it offers for download."""
 
-import json
 import re
 from copy import deepcopy
-from html import escape
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
+from debench.book.exhibits import Exhibits, download_link
+from debench.book.from_disk import as_script
 from debench.book.pages import Page
-from debench.errors import DebenchError
 from debench.report import outputs
 from debench.report.prose import as_text
 
@@ -29,7 +28,8 @@ def publish(page: Page, executed: NotebookNode) -> tuple[str, dict[str, str]]:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-    downloads = {f"{page.name}.ipynb": nbformat.writes(notebook)}
+    file, whole = f"{page.name}.ipynb", nbformat.writes(notebook)
+    exhibits = Exhibits(page.name)
     # Where the answer should come first, what ran and on which data goes to the foot of the page.
     notebook.cells.sort(key=lambda cell: "opening-last" in cell.metadata.get("tags", ()))
     is_lesson = page.notebook.stem.startswith("lesson")
@@ -37,10 +37,23 @@ def publish(page: Page, executed: NotebookNode) -> tuple[str, dict[str, str]]:
         if cell.cell_type == "code":
             cell.metadata = _display_metadata(cell, is_lesson)
             for output in cell.outputs:
-                _embed(output, page.name, downloads)
+                exhibits.embed(output)
+                if _is_opening(output):
+                    output.data["text/html"] += _place_in_book(page) + download_link(file, "this page as a notebook")
     notebook.cells = _with_one_fold_a_run(notebook.cells)
     notebook.metadata.pop("papermill", None)
-    return nbformat.writes(notebook), downloads
+    return nbformat.writes(notebook), {
+        file: whole,
+        f"_downloads/{file}.js": as_script(file, whole),
+        **exhibits.downloads,
+    }
+
+
+def _place_in_book(page: Page) -> str:
+    if not page.chapter:
+        return ""
+    chapter = f'<a href="{page.chapter}.html">Its chapter</a>'
+    return f"<p>This page is one run of a study. {chapter} tells what all the real datasets show.</p>"
 
 
 def _set_title(notebook: NotebookNode, title: str | None, fallback: str) -> None:
@@ -85,27 +98,3 @@ def _with_one_fold_a_run(cells: list[NotebookNode]) -> list[NotebookNode]:
 
 def _is_opening(output: NotebookNode) -> bool:
     return "debench_opening" in output.get("metadata", ())
-
-
-def _embed(output: NotebookNode, page: str, downloads: dict[str, str]) -> None:
-    data = output.get("data", {})
-    if outputs.CHART in data:
-        # With "<" escaped, no name in the data can close the script element.
-        spec = json.dumps(data[outputs.CHART], separators=(",", ":"), sort_keys=True).replace("<", "\\u003c")
-        chart = f'<div class="debench-chart tex2jax_ignore"><script type="application/json">{spec}</script></div>'
-        output.data = {"text/html": chart}
-    elif outputs.DOWNLOAD in data:
-        about = output.metadata["debench"]
-        if (path := f"tables/{page}/{about['name']}.tsv") in downloads:
-            raise DebenchError(f"Page {page} has two tables named {about['name']!r}.")
-        downloads[path] = data[outputs.DOWNLOAD]
-        size = f"{about['rows']:,} rows" if about["rows"] != 1 else "1 row"
-        if 0 < about["shown"] < about["rows"]:
-            size += f"; the first {about['shown']:,} are shown"
-        output.data = {"text/html": data["text/html"] + _download_link(path, f"{about['name']}.tsv", f" ({size})")}
-    elif _is_opening(output):
-        data["text/html"] += _download_link(f"{page}.ipynb", "this page as a notebook")
-
-
-def _download_link(path: str, text: str, remark: str = "") -> str:
-    return f'<p class="debench-download"><a download href="{escape(path)}">Download {text}</a>{remark}</p>'

@@ -1,5 +1,6 @@
 from .charts import (
     family_color,
+    figure,
     intervals,
     legend_focus,
     nominal_line,
@@ -20,6 +21,7 @@ __all__ = [
     "PALETTE",
     "claim",
     "family_color",
+    "figure",
     "intervals",
     "legend_focus",
     "nominal_line",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from textwrap import wrap
 from typing import Any, Literal
 
 import altair as alt
@@ -12,6 +13,13 @@ from debench.report.theme import FAMILY_COLORS, INK
 
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
 _DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3], [12, 3], [1, 4], [4, 6], [8, 2, 2, 2, 2, 2]]
+
+
+def figure(chart: Any, name: str, caption: str) -> None:
+    """Show a chart with a caption that follows its title. In the book, ``#figure-NAME`` links to it."""
+    title = chart.title if isinstance(chart.title, alt.Title) else alt.Title(chart.title, subtitle="")
+    title = alt.Title(title.text, subtitle=wrap(f"{title.subtitle} {caption}".strip(), 95, break_on_hyphens=False))
+    chart.properties(title=title, usermeta={"name": name}).display()
 
 
 def with_pipelines(frame: pd.DataFrame, column: str = "pipeline") -> pd.DataFrame:

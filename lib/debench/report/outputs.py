@@ -2,4 +2,5 @@
 
 CHART = "application/vnd.vegalite.v5+json"  # JupyterLab draws Vega-Lite 5 and ignores 6
 DOWNLOAD = "text/tab-separated-values"
+CAPTION = '<p class="debench-caption">'
 VEGA_LITE_VERSION = "5.20"

@@ -5,32 +5,14 @@ and gives the reader a drop-down list of the others. Columns ``<value>_low`` and
 """
 
 from collections.abc import Mapping, Sequence
-from math import ceil
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
 from debench.report import charts
-
-TITLES = {
-    "any_false": "Chance of any false call",
-    "auc": "Area under the ROC curve",
-    "calls": "Genes called",
-    "coverage": "Coverage of 95% intervals",
-    "de_share": "Share of DE genes",
-    "fdr": "False discovery rate",
-    "fpr": "False positive rate",
-    "label": "Pipeline",
-    "level": "Nominal level",
-    "n_per_group": "Samples per group",
-    "simulator": "Signal from",
-    "stratum": "Genes",
-    "tpr": "True positive rate",
-    "tpr_at_true_fdr": "Power at an actual FDR of 5%",
-}
-WIDTH = 600
-Menus = Mapping[str, Any]
+from debench.report.figure_parts import MOST_LINES, WIDTH, Figure, Menus, distinct, snug
+from debench.report.theme import INK
 
 
 def rate_lines(
@@ -46,27 +28,40 @@ def rate_lines(
     titles: Mapping[str, str] | None = None,
     percent: bool = True,
     log_x: bool = False,
+    highlight: Sequence[str] = (),
 ) -> alt.TopLevelMixin:
-    """`y` against `x`, one line for each value of `series`. A click on the legend picks one out."""
+    """`y` against `x`, one line for each value of `series`. A click on the legend picks one out.
+
+    With `highlight`, the other series are grey. Without, many series get a panel each, and `panels` becomes a menu.
+    """
+    is_crowded = not highlight and table[series].nunique() > MOST_LINES
+    if is_crowded and panels:
+        menus, panels = {**(menus or {}), panels: table[panels].iloc[0]}, None
+    shown = list(highlight) or distinct(table[series])
     # Series are set a little apart, so that their whiskers do not hide each other.
-    place = pd.factorize(table[series])[0]
-    table = table.assign(dodge=(place - place.max(initial=0) / 2) * min(3, 14 / max(table[series].nunique(), 1)))
+    place = pd.Index(shown).get_indexer(table[series]) - (len(shown) - 1) / 2
+    table = table.assign(dodge=0 if is_crowded else place * min(3, 14 / max(len(shown), 1)))
     dodge: Any = alt.ExprRef("datum.dodge")
     figure = Figure(table, y, [x, series], panels, menus, titles, percent)
-    focus, opacity = charts.legend_focus(series)
-    base = alt.Chart().encode(
-        x=figure.position(x, log=log_x), y=figure.value_axis(alt.Y), color=figure.color(series), opacity=opacity
-    )
-    layers = [
-        base.mark_line(strokeWidth=1.6, xOffset=dodge),
-        base.mark_point(xOffset=dodge).encode(shape=figure.shape(series), tooltip=figure.tooltip).add_params(focus),
-    ]
+    axes = alt.Chart().encode(x=figure.position(x, log=log_x), y=figure.value_axis(alt.Y))
+    grey = axes.mark_line(color=INK, strokeWidth=1, opacity=0.3).encode(detail=f"{series}:N")
+    base = axes.encode(color=figure.color(series, shown))
+    if is_crowded:
+        base = axes.encode(color=figure.color(series).legend(None))
+        points = base.mark_point(size=22, opacity=1)
+    else:
+        focus, opacity = charts.legend_focus(series)
+        base = base.encode(opacity=opacity).transform_filter(alt.FieldOneOfPredicate(series, shown))
+        points = base.mark_point(xOffset=dodge).encode(shape=figure.shape(series, shown)).add_params(focus)
+    layers = [base.mark_line(strokeWidth=1.8, xOffset=dodge), points.encode(tooltip=figure.tooltip)]
     if figure.has_intervals:
         whiskers = charts.intervals(base, f"{y}_low", f"{y}_high")
         layers.insert(0, whiskers.mark_rule(strokeWidth=1.2, strokeOpacity=0.55, xOffset=dodge))
-    if nominal is not None:
-        layers.append(charts.nominal_line(nominal))
-    return figure.finish(layers, title, height=230, margin=50)
+    promise = [] if nominal is None else [charts.nominal_line(nominal)]
+    if is_crowded:
+        return figure.one_by_one(alt.layer(grey, *promise), layers, series, title)
+    others = [grey.transform_filter({"not": alt.FieldOneOfPredicate(series, shown)}).encode(tooltip=figure.tooltip)]
+    return figure.finish([*(others if highlight else []), *layers, *promise], title, height=230, margin=50)
 
 
 def rate_dots(
@@ -127,7 +122,7 @@ def heatmap(
             f"{x}:N",
             sort=across,
             title=None,
-            axis=alt.Axis(labelAngle=0 if len(across) < 8 else -45, labelOverlap=False),
+            axis=alt.Axis(labelAngle=0 if len(across) * max(map(len, across)) < 70 else -40, labelOverlap=False),
         ),
         y=alt.Y(f"{y}:N", sort=down, title=None),
         tooltip=figure.tooltip,
@@ -161,7 +156,7 @@ def curves(
     """Plain curves, such as distributions or trends. Each panel has its own horizontal scale."""
     figure = Figure(table, y, [x, series], panels, None, titles, percent)
     axis = alt.Axis(tickCount=4, format=",~r", grid=not log_x, labelFlush=False, labelSeparation=6)
-    across = alt.X(f"{x}:Q", title=figure.title(x), scale=_snug(log=log_x), axis=axis)
+    across = alt.X(f"{x}:Q", title=figure.title(x), scale=snug(log=log_x), axis=axis)
     dash = alt.StrokeDash(f"{series}:N", title=None, scale=alt.Scale(domain=distinct(table[series])))
     line = alt.Chart().mark_line(strokeWidth=2, point={"size": 25} if points else False)
     line = line.encode(across, figure.value_axis(alt.Y), figure.color(series), dash, tooltip=figure.tooltip)
@@ -178,89 +173,3 @@ def tree(leaves: pd.DataFrame, branches: pd.DataFrame, title: str) -> alt.TopLev
     dots = ends.mark_point(size=80, opacity=1).encode(color=charts.family_color(families=leaves["family"]))
     names = ends.mark_text(align="right", dx=-10).encode(text="label:N")
     return alt.layer(lines, dots, names, title=title).properties(width=WIDTH - 160, height=20 * len(leaves))
-
-
-def _snug(*, log: bool) -> alt.Scale:
-    """A scale that ends just beyond the data."""
-    return alt.Scale(type="log", nice=False, padding=14) if log else alt.Scale(zero=False, nice=False, padding=14)
-
-
-def distinct(column: pd.Series) -> list[Any]:
-    """The values of a column, in the order of their first rows."""
-    return column.drop_duplicates().tolist()
-
-
-class Figure:
-    """The axes, colours, menus and panels that all the figures build in the same way."""
-
-    def __init__(
-        self,
-        table: pd.DataFrame,
-        value: str,
-        fields: Sequence[str],
-        panels: str | None,
-        menus: Menus | None,
-        titles: Mapping[str, str] | None,
-        percent: bool,
-    ) -> None:
-        self._table, self._value, self._panels, self._percent = table, value, panels, percent
-        self._menus = {name: first for name, first in (menus or {}).items() if table[name].nunique() > 1}
-        self._titles = {**TITLES, **(titles or {})}
-        self._ends = [f"{value}_{end}" for end in ("low", "high") if f"{value}_{end}" in table]
-        self._fields = list(dict.fromkeys([*fields, *([panels] if panels else []), *self._menus]))
-        self.has_intervals = bool(self._ends)
-
-    def title(self, column: str) -> str:
-        return self._titles.get(column, column.replace("_", " ").capitalize())
-
-    @property
-    def tooltip(self) -> list[alt.Tooltip]:
-        numbers = {self._value: self.title(self._value), **dict(zip(self._ends, ("from", "to"), strict=False))}
-        return [
-            *(alt.Tooltip(f"{name}:N", title=self.title(name)) for name in self._fields),
-            *(
-                alt.Tooltip(f"{name}:Q", title=title, format=".3~p" if self._percent else ",.4~r")
-                for name, title in numbers.items()
-            ),
-        ]
-
-    def value_axis(self, channel: Any, *, log: bool = False) -> Any:
-        axis = alt.Axis(tickCount=5, format="%" if self._percent else ",~r", labelFlush=False, labelSeparation=4)
-        scale = alt.Scale(type="log") if log else alt.Scale()
-        return channel(f"{self._value}:Q", title=self.title(self._value), axis=axis, scale=scale)
-
-    def position(self, column: str, *, log: bool) -> alt.X:
-        values = distinct(self._table[column])
-        if self._table[column].dtype.kind not in "iuf":
-            axis = alt.Axis(labelAngle=0 if sum(map(len, values)) < 24 else -40)
-            return alt.X(f"{column}:O", title=self.title(column), sort=values, axis=axis)
-        scale = _snug(log=log)
-        axis = alt.Axis(values=sorted(values) if len(values) <= 14 else alt.Undefined, format=",~r", labelOverlap=True)
-        return alt.X(f"{column}:Q", title=self.title(column), scale=scale, axis=axis)
-
-    def color(self, series: str) -> alt.Color:
-        if series == "label":
-            return charts.pipeline_color(distinct(self._table["pipeline"]))
-        return alt.Color(f"{series}:N", title=None, scale=alt.Scale(domain=distinct(self._table[series])))
-
-    def shape(self, series: str) -> alt.Shape:
-        if series == "label":
-            return charts.pipeline_shape(distinct(self._table["pipeline"]))
-        return alt.Shape(f"{series}:N", title=None, scale=alt.Scale(domain=distinct(self._table[series])))
-
-    def finish(self, layers: Sequence[alt.Chart], title: str, *, height: int, margin: int) -> Any:
-        # Only what is drawn goes into the page, and to no more digits than can be seen.
-        data = self._table.filter(dict.fromkeys([*self._fields, self._value, *self._ends, "dodge"])).round(6)
-        chart: Any = alt.layer(*layers, data=data).properties(width=WIDTH - margin, height=height)
-        if self._panels and (count := data[self._panels].nunique()) > 1:
-            columns = 2 if count in (2, 4) else 3
-            chart = chart.properties(width=ceil((WIDTH - margin) / columns) - 20)
-            panel = alt.Facet(f"{self._panels}:N", title=None, sort=distinct(data[self._panels]))
-            chart = chart.facet(panel, columns=columns, spacing=28)
-        for name, first in self._menus.items():
-            options = distinct(data[name])
-            labels = [f"{option:.0%}" if name.endswith("_share") else str(option) for option in options]
-            menu = alt.binding_select(options=options, labels=labels, name=f"{self.title(name)} ")
-            chosen = alt.param(value=options[options.index(first) if first in options else 0], bind=menu)
-            chart = chart.add_params(chosen).transform_filter(alt.datum[name] == chosen)
-        return chart.properties(title=title)

@@ -13,6 +13,29 @@ from debench.study import SweepResults
 from debench.study.estimates import Estimate
 from debench.study.verdicts import CEILING, LEAST_POWER, TOLERANCE
 
+_MATERIAL = {
+    "zhang": "neuroblastoma",
+    "lusc": "lung tumours",
+    "brca": "breast tumours",
+    "nivolumab": "melanoma",
+    "gtex": "brain",
+    "pickrell": "healthy people",
+    "hapmap": "three studies",
+    "nutlin": "cell line",
+    "crc_aza": "cell line",
+    "bottomly": "mice",
+    "hammer": "rats",
+}
+
+
+def described(name: str) -> str:
+    """A catalog dataset's name with what it is made of.
+
+    >>> described("gtex"), described("yeast")
+    ('brain (gtex)', 'yeast')
+    """
+    return f"{_MATERIAL[name]} ({name})" if name in _MATERIAL else name
+
 
 def with_interval(row: Any, name: str, number_format: str = ".1%") -> str:
     """An estimate with its interval.
@@ -48,11 +71,11 @@ def describe_sweep(results: SweepResults, origin: Origin) -> None:
         raise DebenchError(f"Every analysis failed. The first said: {results.failures()['failure'].iloc[0]}")
     if not origin.in_catalog:
         _show_unadjusted(origin.data)
-    say("{summary} Whiskers and ranges in brackets are 95% Monte Carlo intervals.", summary=results.summary)
+    say("{summary} Whiskers, and ranges in brackets, are 95% intervals over the repetitions.", summary=results.summary)
     if len(failures := results.failures()):
         note("A failed analysis is left out of every rate; it is not scored as finding nothing.", kind="warning")
         by_cause = failures.groupby(["label", "failure"], sort=False)["failures"].sum().reset_index()
-        table(by_cause.set_axis(["pipeline", "cause", "failures"], axis=1), "failures", rows=8)
+        table(by_cause.set_axis(["Method", "Cause", "Failures"], axis=1), "failures", caption="Failed analyses", rows=8)
 
 
 def with_parts(rates: pd.DataFrame) -> pd.DataFrame:

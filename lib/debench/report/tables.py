@@ -69,7 +69,7 @@ def _html(frame: pd.DataFrame, caption: str, formats: Mapping[str, str], links: 
             style = ' class="sentence"' if len(str(row[i])) > _LONGEST_NAME else ""
             cells.append(f"<td{align[i] or style}{labels[i]}>{text}</td>")
         body.append(f"<tr>{''.join(cells)}</tr>")
-    title = f'<p class="debench-caption">{escape(caption)}</p>' if caption else ""
+    title = f"{outputs.CAPTION}{escape(caption)}</p>" if caption else ""
     grid = f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table>"
     return title + (f'<div class="debench-rows">{grid}</div>' if body else "")
 
@@ -82,11 +82,13 @@ def table(
     formats: Mapping[str, str] | None = None,
     rows: int = 20,
     searchable: bool = False,
+    compact: bool = False,
     links: Mapping[str, str] | None = None,
 ) -> None:
     """Show the first `rows` rows; the built page offers them all as ``NAME.tsv``.
 
     `formats` maps a column to a format such as ``".1%"``. `links` maps a column to the column that holds its targets.
+    A `compact` table has tight rows, and stays a grid on a phone.
     """
     from IPython.display import display  # Kept from `debench compare`, which needs only `to_tsv`.
 
@@ -94,7 +96,7 @@ def table(
         raise DebenchError(f"The table name {name!r} becomes a file name: use letters, digits, '_' and '-'.")
     top = _with_named_index(frame.head(rows))
     html = _html(top, caption, formats or {}, links or {})
-    classes = "debench-table tex2jax_ignore" + (" searchable" if searchable else "")
+    classes = "debench-table tex2jax_ignore" + " searchable" * searchable + " compact" * compact
     display(
         {"text/html": f'<div class="{classes}">{html}</div>', outputs.DOWNLOAD: to_tsv(frame)},
         metadata={"debench": {"name": name, "rows": len(frame), "shown": len(top)}},

@@ -1,6 +1,8 @@
 """The look of every chart, and the renderer that draws it without a network."""
 
+import json
 import os
+import re
 from base64 import b64encode
 from typing import Any
 
@@ -48,7 +50,14 @@ _CONFIG: Any = {
 }
 
 
+# Vega looks values up in plain objects, where these names are taken. An invisible character sets them apart.
+_RESERVED = re.compile(
+    r'(?<!\\)"(constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(?:Locale)?String|valueOf|__\w+__)"(?!:)'
+)
+
+
 def _render(spec: dict[str, Any], **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    spec = json.loads(_RESERVED.sub('"\\1\N{WORD JOINER}"', json.dumps(spec)))
     bundle: dict[str, Any] = {outputs.CHART: spec, "text/plain": "<chart>"}
     if not os.environ.get(NO_PNG):
         import vl_convert

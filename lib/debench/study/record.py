@@ -54,9 +54,9 @@ def recorded_sweep(*pages: str) -> SweepResults:
     return together
 
 
-def recorded_table(page: str, name: str) -> pd.DataFrame:
+def recorded_table(page: str, name: str, dtype: type | None = None) -> pd.DataFrame:
     """A summary table that a page kept."""
-    return pd.read_csv(_file(page, f"{name}.tsv"), sep="\t", keep_default_na=False, na_values=[""])
+    return pd.read_csv(_file(page, f"{name}.tsv"), sep="\t", dtype=dtype, keep_default_na=False, na_values=[""])
 
 
 def recorded_tables(notebook: str, datasets: Iterable[str], name: str) -> pd.DataFrame:

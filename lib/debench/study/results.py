@@ -72,9 +72,9 @@ class SweepResults:
         repetitions = f"{sizes.min()}" if sizes.min() == sizes.max() else f"{sizes.min()} to {sizes.max()}"
         failed = int((self.cells["failure"] != "").sum())
         return (
-            f"This sweep is {len(self.cells):,} analyses: {len(sizes)} scenarios × {repetitions} repetitions × "
-            f"{len(self.plan.pipelines)} pipelines. {f'{failed:,}' if failed else 'None'} failed."
-            + (" All are read from the record that ships with the book, with no download." if self.recorded else "")
+            f"This study has {len(self.cells):,} analyses: {len(sizes)} scenarios × {repetitions} repetitions × "
+            f"{len(self.plan.pipelines)} methods. {f'{failed:,}' if failed else 'None'} failed."
+            + (" Their results come from the record that ships with the book." if self.recorded else "")
         )
 
     def outcomes(self, levels: Levels = 0.05, strata: Strata = "all") -> pd.DataFrame:

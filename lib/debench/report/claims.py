@@ -1,0 +1,18 @@
+"""A paper's claim as a chapter shows it, from what the scorecard recorded."""
+
+from debench.report.prose import say
+from debench.report.tables import table
+from debench.study.record import recorded_table
+
+SCORECARD = "scorecard/claims"
+
+
+def show_claims(*ids: str) -> None:
+    """Each claim with its verdict, and the table of the numbers that decided it."""
+    for claim in recorded_table(SCORECARD, "verdicts").fillna("").set_index("id").loc[list(ids)].itertuples():
+        say(
+            '**Claim {claim.Index} is <a href="scorecard-claims.html#{claim.Index}">{claim.direction}</a>.** '
+            "The paper says: *{claim.claim}*\n\n{claim.measured} {claim.cause}",
+            claim=claim,
+        )
+        table(recorded_table(SCORECARD, claim.Index, str), claim.Index, caption=f"{claim.Index}: {claim.caption}")

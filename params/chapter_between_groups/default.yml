@@ -1,0 +1,1 @@
+title: Calls between real groups

@@ -1,0 +1,1 @@
+title: False positives within one group

@@ -1,0 +1,1 @@
+title: Checking calls against qPCR

@@ -1,0 +1,1 @@
+title: Which methods keep their promise?

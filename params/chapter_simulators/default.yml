@@ -1,0 +1,1 @@
+title: Does the ranking depend on the simulator?

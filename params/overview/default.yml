@@ -1,0 +1,1 @@
+title: The studies and the methods
