@@ -9,7 +9,7 @@ from tempfile import gettempdir, mkdtemp
 
 from debench.errors import DebenchError
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 PACKAGE = Path(__file__).resolve().parent
 BUNDLED = PACKAGE / "data/bundled"
 

@@ -4,6 +4,7 @@ With DEBENCH_BOOK=_build, every page of the book that `make book` wrote is opene
 """
 
 import os
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -25,9 +26,11 @@ SMALL_PAGE = (
     "# Heading\n\nSome maths, $x^2$, {cite:p}`li2020`, [the explorer](explorer.html) and [no page](absent.html).",
     'name = "plain"\nseed = 0',
     'import altair as alt, pandas as pd\nfrom debench import report\nreport.start("small", check=False)',
-    'genes = pd.DataFrame({"gene": [name, "other"], "lfc": [1, 2]})\nreport.say("Top: {gene}", gene=name)',
+    'genes = pd.DataFrame({"gene": [name, "constructor", "other"], "lfc": [1, 3, 2]})\nreport.say("Top: {gene}", '
+    "gene=name)",
     'report.table(genes, "genes", searchable=True)',
-    'alt.Chart(genes).mark_bar().encode(x="lfc", y="gene").properties(width=600)',
+    'alt.Chart(genes).mark_bar().encode(alt.Y("gene", sort=list(genes.gene)), x="lfc").properties(width=600, '
+    'title="Genes")',
 )
 WHOLE_BOOK = sorted(Path(os.environ["DEBENCH_BOOK"], "html").glob("*.html")) if "DEBENCH_BOOK" in os.environ else []
 
@@ -87,6 +90,24 @@ def assert_complete(page, path):
         assert (path.parent / link.get_attribute("href")).is_file()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert path.stat().st_size < 2_000_000
+    for caption in page.locator("figcaption b").all_text_contents():
+        assert re.fullmatch(r"Figure \d+\. .+", caption)
+
+
+def dead_links(path):
+    """The links of a page that lead to no file, or to no place in it."""
+    dead = []
+    for file, place in re.findall(r'<a\b[^<>]* href="([\w./-]*)(?:\?[^"#]*)?(?:#([^"]*))?"', path.read_text("utf-8")):
+        target = path.parent / (file or path.name)
+        if not target.is_file() or (place and f'id="{place}"' not in target.read_text("utf-8")):
+            dead.append(f"{file}#{place}")
+    return dead
+
+
+def drawn(page):
+    """The words of the page's chart, once its menus and its marks are there."""
+    page.wait_for_function("document.querySelector('.debench-chart').dataset.state == 'drawn'")
+    return page.locator("svg.marks").text_content()
 
 
 @pytest.mark.parametrize("width", [1280, 390])
@@ -100,6 +121,7 @@ def test_charts_are_drawn_and_maths_typeset_offline(visit, book, name, width):
 @pytest.mark.parametrize("path", WHOLE_BOOK, ids=lambda path: path.stem)
 def test_every_page_of_the_built_book(visit, path):
     assert_complete(visit(path), path)
+    assert dead_links(path) == []
 
 
 def test_a_users_name_stays_text_everywhere(visit, book):
@@ -147,7 +169,7 @@ def test_every_explorer_control_moves_the_marks(visit, book):
         "source": "nutlin simseq",
     }.items():
         assert changes(page.locator(f"select[name={name}]").select_option, value)
-    assert changes(page.get_by_label("limma voom", exact=True).uncheck)
+    assert changes(page.get_by_label("limma voom", exact=True).check)
 
 
 def test_explorer_names_the_method_that_the_rule_does(visit, book):
@@ -164,8 +186,70 @@ def test_explorer_names_the_method_that_the_rule_does(visit, book):
         "nominal": "0.1",
     }.items():
         page.locator(f"select[name={name}]").select_option(value)
-    sync_api.expect(page.locator("svg.marks")).to_contain_text(f"per group:{answer(methods).split(' or ')[0]}")
+    sync_api.expect(page.locator("svg.marks")).to_contain_text(f"per group, choose{answer(methods).split(' or ')[0]}")
     sync_api.expect(page.locator("svg.marks").get_by_text("✓ holds")).to_have_count(len(holding))
+
+
+def test_a_view_survives_back_the_theme_a_resize_and_being_shared(visit, book):
+    page = visit(book / "explorer.html")
+    default = drawn(page)
+    choice = {"source": "nutlin simseq", "stratum": "lncRNA", "samples": "5"}
+    for name, value in choice.items():
+        page.locator(f"select[name={name}]").select_option(value)
+    for method in ("limma voom", "DESeq2", "SAMseq"):
+        page.get_by_label(method, exact=True).check()
+    sync_api.expect(page.locator("svg.marks").get_by_text(re.compile("^[✓?✗] "))).to_have_count(3)
+    verdicts = page.locator("svg.marks").get_by_text(re.compile("^[✓?✗] ")).all_text_contents()
+    assert "cell lines" in drawn(page) and "cell lines" not in default
+
+    def assert_unchanged(page):
+        sync_api.expect(page.locator("svg.marks").get_by_text(re.compile("^[✓?✗] "))).to_have_text(verdicts)
+        assert {name: page.locator(f"select[name={name}]").input_value() for name in choice} == choice
+
+    page.goto((book / "index.html").as_uri())
+    page.go_back()
+    assert_unchanged(page)
+    for change in (
+        lambda: page.evaluate("document.documentElement.dataset.theme = 'dark'"),
+        lambda: page.set_viewport_size({"width": 700, "height": 900}),
+    ):
+        page.evaluate("document.querySelector('svg.marks').dataset.old = true")
+        change()
+        page.wait_for_selector("svg.marks:not([data-old])")
+        assert_unchanged(page)
+    elsewhere = visit(book / "index.html")
+    elsewhere.goto(page.url)
+    assert_unchanged(elsewhere)
+
+
+def test_an_address_cannot_choose_what_no_menu_offers(visit, book):
+    page = visit(book / "explorer.html")
+    default = drawn(page)
+    page.goto(f"{page.url}?samples=7&view.source=nowhere")
+    assert drawn(page) == default
+
+
+@pytest.mark.parametrize(
+    ("link", "file"), [("this page as a notebook", "index.ipynb"), ("genes.tsv", "tables/index/genes.tsv")]
+)
+def test_downloads_are_saved_from_disk(visit, book, link, file):
+    page = visit(book / "index.html")
+    with page.expect_download() as download:
+        page.get_by_role("link", name=link).click()
+    assert download.value.suggested_filename == Path(file).name
+    assert download.value.path().read_bytes() == (book / file).read_bytes()
+
+
+def test_search_quotes_its_hits_from_disk(visit, book):
+    page = visit(book / "index.html")
+    page.goto(f"{(book / 'search.html').as_uri()}?q=tumours")
+    sync_api.expect(page.locator("#search-results .context").first).to_contain_text("vary a great deal")
+
+
+def test_a_page_by_itself_links_only_to_what_is_there(visit, tmp_path, pages):
+    path = build_page(pages[1], tmp_path)
+    assert [link for page in tmp_path.glob("*.html") for link in dead_links(page)] == []
+    assert "Open the study" not in drawn(visit(path))
 
 
 def test_building_again_runs_nothing_and_spares_other_files(book, pages, monkeypatch):

@@ -1,10 +1,12 @@
+import re
 import shlex
+from pathlib import Path
 
 import nbformat
 import pytest
 
 from debench import DebenchError
-from debench.book.contents import book_parts
+from debench.book.contents import book_parts, table_of_contents
 from debench.book.pages import Page, read_page
 from debench.report.parameters import literal_assignments, running_parameters
 from debench.settings import project_path
@@ -96,6 +98,20 @@ def test_every_parameter_file_is_a_page_and_papers_only_adds():
     assert set(default) < set(papers)
     files = [path for path in project_path("params").glob("*/*.yml") if not path.parent.name.startswith("own_")]
     assert len(set(papers)) == len(files)
+
+
+def test_every_link_names_a_page_of_the_book():
+    pages = {Path(page.name).stem for _, pages in book_parts(papers=True) for page in pages}
+    sources = [*project_path("notebooks").glob("*.ipynb"), *project_path("book").glob("*.md")]
+    texts = [path.read_text("utf-8") for path in sources if not path.name.startswith(("own_", "benchmark_"))]
+    assert {name for text in texts for name in re.findall(r"([\w-]+)\.html", text)} <= pages
+
+
+def test_the_runs_of_a_study_sit_beneath_its_chapter():
+    chapters = [chapter for part in table_of_contents(book_parts())["parts"] for chapter in part["chapters"]]
+    beneath = {chapter["file"]: [run["file"] for run in chapter.get("sections", [])] for chapter in chapters}
+    assert beneath["chapter_blocks"] == ["blocks-nivolumab", "blocks-hapmap", "blocks-airway"]
+    assert beneath["chapter_maqc"] == []
 
 
 @pytest.mark.parametrize("path", sorted(project_path("notebooks").glob("*.ipynb")), ids=lambda path: path.stem)

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -106,6 +107,15 @@ def test_the_shipped_record_has_the_calls_that_r_makes_on_the_same_tables():
         assert len(both) == len(theirs)
         # A gene within rounding of the threshold may fall on either side.
         assert np.abs(both[["true", "false"]].to_numpy() - both[["true_r", "false_r"]].to_numpy()).max() <= 1, page
+
+
+def test_each_verdict_quotes_only_figures_that_its_table_shows():
+    def figures(text):
+        return set(re.findall(r"\d+%|\d+[.,]\d+%?", text))
+
+    for claim in record.recorded_table("scorecard/claims", "verdicts").itertuples():
+        table = record.recorded_table("scorecard/claims", claim.id, str).to_csv(sep="\t")
+        assert figures(f"{claim.measured} {claim.our_size}") <= figures(table), claim.id
 
 
 @pytest.mark.skipif("DEBENCH_DATA_MIRROR" not in os.environ, reason="needs the real datasets: set DEBENCH_DATA_MIRROR")

@@ -53,7 +53,7 @@ def _place_in_book(page: Page) -> str:
     if not page.chapter:
         return ""
     chapter = f'<a href="{page.chapter}.html">Its chapter</a>'
-    return f"<p>This page is one run of a study. {chapter} tells what all the real datasets show.</p>"
+    return f'<p class="debench-place">This is one run of a study. {chapter} tells what all the real datasets show.</p>'
 
 
 def _set_title(notebook: NotebookNode, title: str | None, fallback: str) -> None:

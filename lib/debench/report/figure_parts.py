@@ -16,7 +16,7 @@ TITLES = {
     "calls": "Genes called",
     "coverage": "Coverage of 95% intervals",
     "de_share": "Genes that differ",
-    "fdr": "False discovery rate",
+    "fdr": "Actual FDR",
     "fpr": "False positive rate",
     "label": "Method",
     "level": "Nominal level",
@@ -31,6 +31,10 @@ MOST_LINES = 6
 """With more, each line gets a panel of its own."""
 _SMALL_PANEL = 118
 Menus = Mapping[str, Any]
+
+
+def _option_label(column: str, option: Any) -> str:
+    return format(option, (".0%" if column.endswith("_share") else "g") if isinstance(option, float) else "")
 
 
 def snug(*, log: bool) -> alt.Scale:
@@ -88,7 +92,8 @@ class Figure:
             axis = alt.Axis(labelAngle=0 if sum(map(len, values)) < 24 else -40)
             return alt.X(f"{column}:O", title=self.title(column), sort=values, axis=axis)
         scale = snug(log=log)
-        axis = alt.Axis(values=sorted(values) if len(values) <= 14 else alt.Undefined, format=",~r", labelOverlap=True)
+        ticks = sorted(values) if len(values) <= 14 else [2, 3, 5, 10, 20, 50, 100] if log else alt.Undefined
+        axis = alt.Axis(values=ticks, format=",~r", labelOverlap=True)
         return alt.X(f"{column}:Q", title=self.title(column), scale=scale, axis=axis)
 
     def color(self, series: str, shown: Sequence[str] = ()) -> alt.Color:
@@ -140,7 +145,7 @@ class Figure:
     def _with_menus(self, chart: Any) -> Any:
         for name, first in self._menus.items():
             options = distinct(self._table[name])
-            labels = [f"{option:.0%}" if name.endswith("_share") else str(option) for option in options]
+            labels = [_option_label(name, option) for option in options]
             menu = alt.binding_select(options=options, labels=labels, name=f"{self.title(name)} ")
             chosen = alt.param(name, value=options[options.index(first) if first in options else 0], bind=menu)
             chart = chart.add_params(chosen).transform_filter(alt.datum[name] == chosen)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import takewhile
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -37,35 +38,26 @@ def _shared_letters(names: list[str]) -> int:
     return sum(1 for _ in takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False)))
 
 
-def correlation_map(data: Dataset, seed: int) -> alt.FacetChart:
-    """The correlation of each two samples' log counts, in a block for each two groups."""
+def correlation_map(data: Dataset, seed: int) -> alt.LayerChart:
+    """The correlation of each two samples' log counts, with a strip along two edges that marks the groups."""
     shown = prepare(data, subsample=MOST_IN_MAP, seed=seed)
+    labels = short_names(shown.groups.index)
+    samples = pd.DataFrame({"row": labels, "column": labels, "group": shown.groups})
+    order = list(samples["row"][samples["group"] == data.baseline]) + list(
+        samples["row"][samples["group"] == data.other]
+    )
     matrix = log_counts(shown).corr().rename_axis(index="sample", columns="other")
     pairs = matrix.unstack().round(4).rename("correlation").reset_index().query("sample != other")
-    labels = pd.Series(short_names(shown.groups.index))
-    pairs = pairs.assign(
-        row=pairs["sample"].map(labels),
-        column=pairs["other"].map(labels),
-        row_group=pairs["sample"].map(shown.groups),
-        column_group=pairs["other"].map(shown.groups),
-    )
-    cells = alt.Chart(pairs).mark_rect()
-    cells = cells.encode(
-        alt.X("column:N", title=None, sort=list(labels)).axis(labelAngle=-90, labelOverlap=False),
-        alt.Y("row:N", title=None, sort=list(labels)).axis(labelOverlap=False),
-        alt.Color("correlation:Q", title="Correlation").scale(range=["#f3f8fc", "#1a7fc1"], zero=False),
-        tooltip=["sample:N", "other:N", "correlation:Q"],
-    )
-    step, groups = alt.Step(min(40, 400 // len(labels))), list(data.group_sizes)
+    pairs = pairs.assign(row=pairs["sample"].map(labels), column=pairs["other"].map(labels))
+    scale = alt.Scale(domain=order)
+    across = alt.X("column:N", title=None, scale=scale).axis(labelAngle=-90, labelOverlap=False)
+    down = alt.Y("row:N", title=None, scale=scale).axis(labelOverlap=False)
+    shade = alt.Color("correlation:Q", title="Correlation").scale(range=["#f4f4f6", "#4b3f8f"], zero=False)
+    cells = alt.Chart(pairs).mark_rect().encode(across, down, shade, tooltip=["sample:N", "other:N", "correlation:Q"])
+    strips = alt.Chart(samples).encode(alt.Fill("group:N", title=None).scale(domain=list(data.group_sizes)))
+    edge: Any = {"x": alt.ExprRef("width + 3"), "x2": alt.ExprRef("width + 11")}
     subset = f"A seeded choice of at most {MOST_IN_MAP} per group is shown." if len(labels) < len(data.groups) else ""
-    return (
-        cells.properties(width=step, height=step)
-        .facet(
-            row=alt.Row("row_group:N", title=None, sort=groups).header(orient="right"),
-            column=alt.Column("column_group:N", title=None, sort=groups),
-            spacing=6,
-            title=alt.Title("Correlation between samples, by group", subtitle=subset),
-        )
-        .resolve_scale(x="independent", y="independent")
-        .resolve_axis(x="shared", y="shared")
-    )
+    title = alt.Title("Correlation between samples", subtitle=f"The strips mark the groups. {subset}")
+    side = min(40 * len(order), 400)
+    layers = cells, strips.mark_rect(y=-11, y2=-3).encode(across), strips.mark_rect(**edge).encode(down)
+    return alt.LayerChart(layer=layers, title=title, width=side, height=side)

@@ -14,7 +14,7 @@ from debench.report import outputs
 
 # A spreadsheet would run such text as a formula. A lone sign, as for a strand, is harmless.
 _FORMULA = re.compile(r"\s*[=+@-].", re.DOTALL)
-_LONGEST_NAME = 24
+_LONGEST_NAME = 32
 
 
 def _with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
@@ -52,9 +52,16 @@ def _cell_text(value: Any, spec: str | None) -> str:
     return str(value)
 
 
+def _style(column: pd.Series) -> str:
+    """Only a column of sentences wraps, so that a narrow screen does not break names in two."""
+    if column.dtype.kind in "iuf":
+        return ' class="number"'
+    return ' class="sentence"' if any(len(str(value)) > _LONGEST_NAME for value in column) else ""
+
+
 def _html(frame: pd.DataFrame, caption: str, formats: Mapping[str, str], links: Mapping[str, str]) -> str:
     shown = [(i, name) for i, name in enumerate(frame.columns) if name not in links.values()]
-    align = [' class="number"' if dtype.kind in "iuf" else "" for dtype in frame.dtypes]
+    align = [_style(frame.iloc[:, i]) for i in range(frame.shape[1])]
     head = "".join(f"<th{align[i]}>{escape(str(name))}</th>" for i, name in shown)
     # On a phone a table of sentences becomes cards, whose cells carry their own headings.
     labels = [f' data-label="{escape(str(name))}"' for name in frame.columns]
@@ -65,9 +72,7 @@ def _html(frame: pd.DataFrame, caption: str, formats: Mapping[str, str], links: 
             text = escape(_cell_text(row[i], formats.get(name)))
             if name in links and isinstance(target := row[frame.columns.get_loc(links[name])], str):
                 text = f'<a href="{escape(target)}">{text}</a>'
-            # Only sentences wrap, so that a narrow screen does not break names in two.
-            style = ' class="sentence"' if len(str(row[i])) > _LONGEST_NAME else ""
-            cells.append(f"<td{align[i] or style}{labels[i]}>{text}</td>")
+            cells.append(f"<td{align[i]}{labels[i]}>{text}</td>")
         body.append(f"<tr>{''.join(cells)}</tr>")
     title = f"{outputs.CAPTION}{escape(caption)}</p>" if caption else ""
     grid = f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table>"
