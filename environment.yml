@@ -20,6 +20,7 @@ dependencies:
   - papermill>=2.6
   - pooch>=1.8
   - pyarrow>=17
+  - pybtex>=0.24
   - pydantic>=2.8
   - scipy>=1.13
   - threadpoolctl>=3.5

@@ -48,6 +48,21 @@ def _commands(folder: Path) -> Iterator[Measure]:
         yield f"every pipeline on a tiny table, {use} use (s)", seconds
 
 
+def _pages(folder: Path) -> Iterator[Measure]:
+    """Reports start from an empty store. Without a mirror, only on the bundled data."""
+    for name in ("crc_aza", "bottomly") if "DEBENCH_DATA_MIRROR" in os.environ else ("airway",):
+        command = COMMAND, "report", name, "--out", str(folder / name)
+        yield (
+            f"debench report, {name} (s)",
+            _wall_seconds(*command, runs=1, DEBENCH_STORE=str(folder / f"{name}.store")),
+        )
+    for page in ("simulation/nutlin_figure5", "lesson4_tests/default"):
+        yield (
+            f"debench run, {page} (s)",
+            _wall_seconds(COMMAND, "run", f"params/{page}.yml", "--out", str(folder / "run")),
+        )
+
+
 def _second_loads() -> Iterator[Measure]:
     """Without a mirror, only the bundled datasets: a benchmark should not download."""
     times = {}
@@ -76,5 +91,10 @@ def _sweeps(folder: Path, seed: int) -> Iterator[Measure]:
 
 def run(options: Namespace) -> pd.DataFrame:
     with TemporaryDirectory() as folder:
-        rows = [*_commands(Path(folder)), *_second_loads(), *_sweeps(Path(folder) / "store", options.seed)]
+        rows = [
+            *_commands(Path(folder)),
+            *_pages(Path(folder)),
+            *_second_loads(),
+            *_sweeps(Path(folder) / "store", options.seed),
+        ]
     return pd.DataFrame(rows, columns=["measure", "value"])

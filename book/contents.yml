@@ -16,6 +16,7 @@ Beyond the papers:
   - chapter_simulators > simulators
   - chapter_workflows > workflows
   - chapter_blocks > blocks
+  - chapter_advice > audit
 Checking the papers: [scorecard, figures.md, agreement]
 A short course:
   - lesson1_counts

@@ -1,5 +1,8 @@
 import ast
 import json
+import os
+import shutil
+import subprocess
 from types import SimpleNamespace
 
 import pytest
@@ -62,3 +65,13 @@ def defined_in():
         return SimpleNamespace(**namespace)
 
     return read
+
+
+@pytest.fixture(scope="session")
+def r():
+    """Skips without R and edgeR, except in CI."""
+    if (
+        not shutil.which("Rscript")
+        or subprocess.run(["Rscript", "-e", "library(edgeR)"], capture_output=True).returncode
+    ):
+        (pytest.fail if "CI" in os.environ else pytest.skip)("needs R and edgeR: install r-base-core and r-bioc-edger")

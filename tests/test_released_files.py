@@ -8,6 +8,7 @@ import pytest
 
 import debench
 from debench.book.execute import run_page
+from debench.book.own_report import rebuild_report
 from debench.book.pages import read_page
 from debench.settings import NO_PNG
 from debench.simulate import SimSeq
@@ -32,7 +33,13 @@ def test_a_snapshot_has_the_counts_that_were_read():
 
 
 @pytest.mark.parametrize("file", sorted(RELEASED.glob("report/params/*/*.yml")), ids=lambda file: file.parent.name)
-def test_a_reports_parameter_files_run(file, monkeypatch):
-    monkeypatch.chdir(RELEASED / "report")
+def test_a_reports_parameter_files_run(file):
     executed = run_page(read_page(file), {NO_PNG: "1"})
     assert sum(len(cell.get("outputs", ())) for cell in executed.cells) > 5
+
+
+def test_a_report_is_rebuilt_and_its_files_are_left_as_they_were(tmp_path):
+    report = shutil.copytree(RELEASED / "report", tmp_path / "report")
+    before = {path: path.read_bytes() for path in report.glob("*/**/*.*")}
+    assert "Your comparison" in rebuild_report(report).read_text("utf-8")
+    assert {path: path.read_bytes() for path in before} == before

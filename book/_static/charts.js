@@ -120,6 +120,7 @@
   document.addEventListener("DOMContentLoaded", () => {
     let queue = Promise.resolve();
     const redraw = () => (queue = queue.then(drawAll));
+    window.debenchRedraw = (chart) => ((chart.look = null), redraw());
     new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ["data-theme"] });
     window.addEventListener("resize", redraw);
     document.addEventListener("toggle", redraw, true);

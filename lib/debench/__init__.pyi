@@ -1,3 +1,4 @@
+from .advice.choosing import advise
 from .data import Dataset, load
 from .errors import DebenchError, DebenchWarning
 from .methods import compare, pipelines, register
@@ -7,6 +8,7 @@ __all__ = [
     "Dataset",
     "DebenchError",
     "DebenchWarning",
+    "advise",
     "compare",
     "load",
     "normalized_counts",

@@ -28,12 +28,27 @@ STRICT = "DEBENCH_STRICT"  # a claim that does not hold fails the page
 NO_PNG = "DEBENCH_NO_PNG"  # charts go without their still picture
 RECORDING = "DEBENCH_RECORDING"  # the folder in which the page leaves what it keeps for the record
 
+# The options of `debench.load`, for code that passes them on and would be slowed by importing it.
+LOAD_OPTIONS = (
+    "samples",
+    "group_column",
+    "groups",
+    "baseline",
+    "annotation",
+    "counts_column",
+    "layer",
+    "tx2gene",
+    "adjust_for",
+)
+
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 
 # JupyterLab installs this optional checker of web addresses, and jsonschema then spends a second importing it, in
 # every process. Nothing that builds a page needs it.
 UNWANTED_IMPORT = "rfc3987_syntax"
-QUICK_START = f"__import__('sys').modules.setdefault({UNWANTED_IMPORT!r}, None)"
+# Imports make many objects and no garbage, so collecting it at Python's usual pace takes a fifth of their time.
+COLLECT_AFTER = 100_000
+QUICK_START = f"import gc, sys; sys.modules.setdefault({UNWANTED_IMPORT!r}, None); gc.set_threshold({COLLECT_AFTER})"
 
 
 def folder_in(variable: str) -> Path | None:

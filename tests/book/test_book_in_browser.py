@@ -5,7 +5,6 @@ With DEBENCH_BOOK=_build, every page of the book that `make book` wrote is opene
 
 import os
 import re
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +13,7 @@ import pytest
 
 from debench import DebenchError
 from debench.advice.workflows import KIND_OF, KINDS, pooled_outcomes, recorded_workflows
-from debench.book import execute
+from debench.book import build, execute
 from debench.book.build import build_book, build_page
 from debench.book.pages import Page, read_page
 from debench.study.verdicts import answer, judge_methods
@@ -44,38 +43,8 @@ def pages(tmp_path_factory, write_notebook):
 @pytest.fixture(scope="module")
 def book(tmp_path_factory, pages):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(execute, "_compile_kernels", lambda: None)  # Neither page runs a method.
+        patch.setattr(build, "compile_kernels", lambda: None)  # Neither page runs a method.
         return build_book(pages, tmp_path_factory.mktemp("book"), title=NAME).parent
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_api.sync_playwright() as playwright:
-        found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-        if not Path(program := next(found, playwright.chromium.executable_path)).exists():
-            pytest.skip("No Chromium: install it, or run `playwright install chromium`.")
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a page and wait for its charts. Any script error, missing file or outside request fails the test."""
-    problems, contexts = [], []
-
-    def open_page(path, width=1280, **options):
-        contexts.append(browser.new_context(offline=True, viewport={"width": width, "height": 900}, **options))
-        page = contexts[-1].new_page()
-        page.on("request", lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or problems.append(sent.url))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.goto(path.resolve().as_uri())
-        page.wait_for_function("!document.querySelector('.debench-chart:not([data-state])')", timeout=120_000)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert problems == []
 
 
 def assert_complete(page, path):

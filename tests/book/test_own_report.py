@@ -1,5 +1,8 @@
+import html
 import json
 import re
+import shlex
+import shutil
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -11,10 +14,11 @@ import debench
 from debench import DebenchError
 from debench.book.execute import run_page
 from debench.book.pages import read_page
+from debench.cli import main
 from debench.report.own_report import write_report
 
 PLAIN = Path(__file__).parents[1] / "fixtures/inputs/reads/plain"
-SAMPLES = ["</script><img src=x>", "=1+1", "a.b[0]", "$x$ {y}", "../../up", "样本 'q\""]
+SAMPLES = ["</script><img src=x>", "=1+1", "constructor", "$x$ {y}", "../../up", "样本 'q\""]
 GROUPS = ["<b>wt</b> *1*", "{{ko}} `x`\\"]
 GENES = {"GENE1": "=HYPERLINK(1)", "GENE2": "<img src=y>"}
 
@@ -54,26 +58,78 @@ def report(tmp_path_factory):
     return folder / "out"
 
 
-def test_three_against_three_gets_borrowed_and_cautious_advice(report):
+def test_three_pairs_get_advice_from_the_record_and_are_told_so(report):
     front = Page(report / "html/index.html").text
-    assert "FDR and power were not measured on your data" in front
-    assert "the evidence comes from other data" in front
-    assert re.search("The nearest recorded source is (nutlin|yeast|gtex|zhang)", front)
-    assert not re.search(r"Use (edgeR|limma|DESeq|SAM|Poisson|Quasi|Wilcoxon)", front)
+    assert "FDR and power below were not measured on your data" in front
+    assert "must also have passed the recorded study of pairs" in front
+    assert re.search(r"needs (about|over) \d+ pairs for 2-fold changes", front)
     assert "The comparison is adjusted for donor" in front
-    assert not (report / "html/simulation.html").exists()
+    assert not (report / "html/own_checks.html").exists()
 
 
-def test_large_cohort_gets_advice_from_its_own_counts(tmp_path):
-    settings = {"dataset": "cohort", "baseline": "low_risk", "n_per_group": [20], "max_genes": 1000}
-    page = read_page("notebooks/own_advice.ipynb", {**settings, "pipelines": ["edger_glm", "limma_voom"]})
-    notebook = run_page(page, {"DEBENCH_STORE": str(tmp_path), "DEBENCH_WORKERS": "1"})
+def test_the_front_page_honours_pipelines_and_baseline(tmp_path):
+    settings = {"dataset": "cohort", "baseline": "high_risk", "max_genes": 1000, "repetitions": 10}
+    page = read_page("notebooks/own_advice.ipynb", {**settings, "pipelines": ["edger_glm", "wilcoxon"]})
+    notebook = run_page(page, {"DEBENCH_STORE": str(tmp_path), "DEBENCH_WORKERS": "1", "DEBENCH_NO_PNG": "1"})
     outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
-    prose = " ".join(output.get("text/markdown", "") for output in outputs)
-    assert "**Use limma voom.** In the recorded simulations" in prose
-    assert "It did not fail in simulations from your own counts" in prose
-    assert "too many false calls in those simulations: edgeR GLM" in prose
-    assert re.search(r"needs about \d+ samples a group for 2-fold changes", prose)
+    prose = html.unescape(" ".join(output.get("text/markdown", "") for output in outputs))
+    assert "**Use Wilcoxon.**" in prose
+    assert "higher in *low_risk* than in *high_risk*" in prose
+    assert re.search(r"\*\*edgeR GLM\*\* .* Your samples rule it out", prose)
+
+
+def test_the_pages_agree_on_the_calls(report):
+    def table(name):
+        return pd.read_csv(report / f"html/tables/{name}.tsv", sep="\t")
+
+    called = table("own_results/called_genes")
+    assert (
+        len(called) == table("index/alternatives")["Genes that it calls"][0] == table("concordance/calls")["all"][0] > 0
+    )
+    assert ((called.direction == "up") == (called.lfc > 0)).all()
+
+
+def test_the_command_on_the_page_gives_the_same_genes(report, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(report, tmp_path / "copy"))
+    command = re.search(r"debench (compare .*? genes.tsv)", Page(report / "html/own_results.html").text)[1]
+    assert main(shlex.split(command)) == 0
+    called = pd.read_csv("html/tables/own_results/called_genes.tsv", sep="\t").gene
+    assert set(pd.read_csv("genes.tsv", sep="\t").query("q <= 0.05").gene) == set(called)
+
+
+def test_any_gene_can_be_looked_up(report, visit):
+    data = debench.load(report / "data/counts.npz")
+    page = visit(report / "html/own_results.html")
+    gene = data.counts.sum(axis=1).loc[lambda reads: reads > 0].idxmin()
+    page.get_by_placeholder("Gene name or id").fill(gene.lower())
+    page.locator("#figure-gene svg.marks").get_by_text(gene, exact=True).wait_for()
+    spec = json.loads(page.locator("#figure-gene script").text_content())
+    assert [row["reads"] for rows in spec["datasets"].values() for row in rows] == data.counts.loc[gene].tolist()
+    page.reload()
+    page.locator("#figure-gene svg.marks").get_by_text(gene, exact=True).wait_for()
+
+
+def test_a_moved_report_is_rebuilt_from_its_edited_files(report, tmp_path):
+    assert not [path for path in report.rglob("*") if path.is_file() and str(report).encode() in path.read_bytes()]
+    moved = shutil.copytree(report, tmp_path / "moved")
+    with (moved / "params/own_advice/default.yml").open("a") as file:
+        file.write("pipelines: [deseq2_filtered]\n")
+    (moved / "params/normalization/default.yml").unlink()
+    assert main(["rebuild", str(moved)]) == 0
+    for name in ("index", "own_results"):
+        assert "DESeq2 (filtered) calls" in Page(moved / f"html/{name}.html").text
+    assert not (moved / "html/normalization.html").exists()
+    assert "pipelines: [deseq2_filtered]" in (moved / "params/own_advice/default.yml").read_text()
+
+
+def test_a_copy_of_an_earlier_report_reads_its_own_counts(report, tmp_path):
+    copy = shutil.copytree(report, tmp_path / "copy")
+    file = copy / "params/own_advice/default.yml"
+    file.write_text(f"dataset: {report / 'data/counts.npz'}\nsimulator: simseq\nn_per_group: [5]\nhas_checks: true\n")
+    assert read_page(file).parameters == {"dataset": str(copy / "data/counts.npz")}
+    (copy / "data/counts.npz").unlink()
+    with pytest.raises(DebenchError, match="copy"):
+        debench.load(read_page(copy / "params/own_samples/default.yml").parameters["dataset"])
 
 
 def test_assumption_is_stated_on_one_page_only(report):
@@ -87,8 +143,15 @@ def test_names_stay_text(report):
     assert all(group in Page(report / "html/index.html").text for group in GROUPS)
     charts = Page(report / "html/own_samples.html").charts
     (rows,) = charts[0]["datasets"].values()
-    assert [row["sample"] for row in rows] == SAMPLES
-    assert GENES["GENE2"] in Page(report / "html/own_results.html").text
+    assert [row["sample"].strip("\N{WORD JOINER}") for row in rows] == SAMPLES
+
+
+@pytest.mark.parametrize("name", ["index", "own_samples", "own_results", "normalization", "concordance"])
+def test_every_chart_is_drawn_whatever_the_names(report, visit, name):
+    page = visit(report / f"html/{name}.html")
+    for chart in page.locator(".debench-chart").all():
+        chart.locator("svg.marks .role-mark > *").first.wait_for(state="attached")
+    assert page.locator("article img").count() == 0
 
 
 def test_table_has_every_gene_by_every_method(report):
@@ -97,7 +160,7 @@ def test_table_has_every_gene_by_every_method(report):
     )
     data = debench.load(report / "data/counts.npz")
     assert table["gene"].tolist() == ["'=HYPERLINK(1)", *data.counts.index[1:]]
-    assert table.filter(regex="_q$").shape[1] == 13  # those that can adjust for the donors
+    assert table.filter(regex="_q$").shape[1] == 12  # those that can adjust for the donors, but for edgeR robust
     expected = debench.compare(data, "deseq2")
     assert table["deseq2_lfc"].tolist() == pytest.approx(expected["lfc"].tolist(), rel=1e-5, nan_ok=True)
 
@@ -111,7 +174,7 @@ def test_parameter_files_can_be_run_again(report):
     assert (report / "notes.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", ["html/index.html", "params/simulation/default.yml", "data/counts.npz"])
+@pytest.mark.parametrize("name", ["html/index.html", "params/own_checks/default.yml", "data/counts.npz"])
 def test_foreign_file_is_never_replaced(tmp_path, name):
     (tmp_path / name).parent.mkdir(parents=True)
     (tmp_path / name).write_text("mine")

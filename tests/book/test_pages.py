@@ -5,11 +5,11 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from debench import DebenchError
+from debench import DebenchError, load
 from debench.book.contents import book_parts, table_of_contents
 from debench.book.pages import Page, read_page
 from debench.report.parameters import literal_assignments, running_parameters
-from debench.settings import project_path
+from debench.settings import LOAD_OPTIONS, project_path
 
 DECLARED = 'dataset = "airway"\nsizes = [3, 5]\nseed = 0'
 
@@ -80,6 +80,10 @@ def test_a_kernel_finds_its_parameters_however_it_was_run(parameter_file, tmp_pa
         running_parameters("study", {})
     monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "notebooks/study.ipynb"))
     assert running_parameters("renamed", values | {"from_a_later_cell": 0.05}) == values
+
+
+def test_pages_and_commands_pass_on_every_option_of_load():
+    assert set(LOAD_OPTIONS) == set(load.__kwdefaults__)
 
 
 def test_only_a_page_that_loads_data_takes_the_options_of_load(parameter_file):

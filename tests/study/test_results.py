@@ -108,3 +108,13 @@ def test_a_fold_change_rule_does_not_silence_a_method_without_fold_changes(cohor
 def test_a_level_that_was_not_scored_is_refused(cohort):
     with pytest.raises(DebenchError, match=r"Unknown nominal level 0\.07.*0\.05"):
         sweep(cohort, SIGNAL, "limma_qn", repetitions=1).rates(0.07)
+
+
+def test_the_further_levels_of_a_curve_are_those_that_scoring_at_them_gives(cohort):
+    scenario = ThinnedSignal(n_per_group=10, de_share=0.2, max_genes=300)
+    usual = sweep(cohort, scenario, "limma_voom", repetitions=2)
+    asked = sweep(cohort, scenario, "limma_voom", repetitions=2, scoring=Scoring(usual.curve_levels))
+    pd.testing.assert_frame_equal(
+        *(each.rates(usual.curve_levels, usual.strata) for each in (usual, asked)), check_dtype=False
+    )
+    assert usual.rates(usual.curve_levels).tpr.is_monotonic_increasing

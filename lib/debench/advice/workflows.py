@@ -21,7 +21,7 @@ def recorded_workflows(sources: Sequence[str] = tuple(KIND_OF)) -> dict[str, Swe
 
 
 def pooled_outcomes(
-    sweeps: Mapping[str, SweepResults], nominal: float, strata: str | Sequence[str] = "all"
+    sweeps: Mapping[str, SweepResults], nominal: float | Sequence[float], strata: str | Sequence[str] = "all"
 ) -> pd.DataFrame:
     """The outcomes of several sources, each with its ``source``, its ``kind`` of sample and its ``band`` of sizes."""
     parts = []

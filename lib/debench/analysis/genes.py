@@ -16,14 +16,17 @@ def prepare(
     read_in_each_group: bool = False,
     max_genes: int | None = None,
     seed: int = 0,
+    adjusted: bool = False,
 ) -> Dataset:
     """A seeded choice of at most `subsample` samples a group, and of at most `max_genes` genes that have reads.
 
-    It has no covariates, as in the papers.
+    Unless it is `adjusted`, it has no covariates, as in the papers.
     """
     rng = np.random.default_rng(seed)
     place_in_group = pd.Series(rng.random(len(data.groups)), data.groups.index).groupby(data.groups).rank()
-    data = data.adjusted_for([]).select(samples=(place_in_group <= (subsample or np.inf)).to_numpy())
+    data = (data if adjusted else data.adjusted_for([])).select(
+        samples=(place_in_group <= (subsample or np.inf)).to_numpy()
+    )
     genes = np.flatnonzero(groups_with_reads(data) >= (2 if read_in_each_group else 1))
     if not len(genes):
         raise DebenchError(f"No gene of {data.name} has a read in each group.")

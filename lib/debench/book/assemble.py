@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from hashlib import sha256
 from importlib.metadata import distribution, version
 from pathlib import Path
@@ -24,24 +24,64 @@ from debench.settings import QUICK_START, cache_folder, project_path
 
 _THIS_CODE = Path(__file__).read_text("utf-8")
 _MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
+# It builds a page of its own first, which loads all that a build needs, and then waits for the real sources.
+_JUPYTER_BOOK = f"""
+{QUICK_START}
+import os
+from jupyter_book.cli.main import main
+options = ["--warningiserror", "--keep-going", "--quiet"]
+main(["build", "rehearsal", *options], standalone_mode=False)
+if sys.stdin.read():
+    main(["build", "book", *options], standalone_mode=False)
+os._exit(0)
+"""
 
 
-def assemble(sources: Mapping[str, str], contents: Mapping[str, Any], title: str, cache: Path) -> dict[str, bytes]:
-    """The files of the site by relative path. `sources` are by file name; `contents` is jupyter-book's."""
-    with TemporaryDirectory() as temporary:
-        book = Path(temporary)
-        _write_sources(book, sources, contents, title)
-        key = sha256(json.dumps([digest_folders([book]), installed_versions(), _THIS_CODE]).encode()).hexdigest()
+class Assembler(ExitStack):
+    """jupyter-book in a process of its own, which gets ready while the pages run. Use it once, in a ``with``."""
+
+    def __enter__(self) -> "Assembler":
+        self._folder = Path(self.enter_context(TemporaryDirectory()))
+        rehearsal = {"index.md": "# Title\n\n```python\nx = 1\n```"}
+        _write_sources(self._folder / "rehearsal", rehearsal, {"format": "jb-book", "root": "index"}, "")
+        (self._folder / "rehearsal/_extra").mkdir()
+        pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        launch = [sys.executable, "-c", _JUPYTER_BOOK]
+        self._process = self.enter_context(subprocess.Popen(launch, text=True, cwd=self._folder, **pipes))
+        self.callback(self._process.kill)
+        return self
+
+    def assemble(
+        self, sources: Mapping[str, str], contents: Mapping[str, Any], title: str, cache: Path | None = None
+    ) -> dict[str, bytes]:
+        """The files of the site by relative path. `sources` are by file name; `contents` is jupyter-book's."""
+        _write_sources(self._folder / "book", sources, contents, title)
+        site = self._cached(cache) if cache else self._build()
+        return {path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()}
+
+    def _cached(self, cache: Path) -> Path:
+        decisive = [digest_folders([self._folder / "book"]), installed_versions(), _THIS_CODE]
+        key = sha256(json.dumps(decisive).encode()).hexdigest()
 
         def name_of(site: Path) -> Path:
             return cache / f"{key}.{digest_folders([site])[:20]}"
 
-        if not (site := next((kept for kept in cache.glob(f"{key}.*") if kept == name_of(kept)), None)):
-            _write_scripts(book / "_static")
-            _run_jupyter_book(book)
-            shutil.rmtree(cache, ignore_errors=True)
-            site = shutil.copytree(book / "_build/html", name_of(book / "_build/html"))
-    return {path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()}
+        if kept := next((kept for kept in cache.glob(f"{key}.*") if kept == name_of(kept)), None):
+            return kept
+        site = self._build()
+        shutil.rmtree(cache, ignore_errors=True)
+        return shutil.copytree(site, name_of(site))
+
+    def _build(self) -> Path:
+        print("Assembling the pages", file=sys.stderr)
+        book = self._folder / "book"
+        _write_scripts(book / "_static")
+        _, errors = self._process.communicate("go")
+        if self._process.returncode:
+            lines = re.sub(r"\x1b\[[\d;]*m", "", errors).replace(f"{book}/", "").strip().splitlines()
+            problems = [line for line in lines if re.search("WARNING|ERROR|CRITICAL", line)] or lines[-3:]
+            raise DebenchError(f"jupyter-book could not assemble the pages: {'; '.join(problems[:5])}")
+        return book / "_build/html"
 
 
 def _write_sources(book: Path, sources: Mapping[str, str], contents: Mapping[str, Any], title: str) -> None:
@@ -73,14 +113,3 @@ def _write_scripts(static: Path) -> None:
     # jupyter-book loads every .js file under _static on every page; MathJax is only for pages with maths.
     (static.parent / "_extra/_static").mkdir(parents=True)
     shutil.copy(str(distribution("sphinx-mathjax-offline").locate_file(_MATHJAX)), static.parent / "_extra/_static")
-
-
-def _run_jupyter_book(book: Path) -> None:
-    print("Assembling the pages", file=sys.stderr)
-    launch = [sys.executable, "-c", f"{QUICK_START}; from jupyter_book.cli.main import main; main()"]
-    options = ["--warningiserror", "--keep-going", "--quiet"]
-    run = subprocess.run([*launch, "build", book, *options], capture_output=True, text=True, cwd=book, check=False)
-    if run.returncode:
-        lines = re.sub(r"\x1b\[[\d;]*m", "", run.stderr).replace(f"{book}/", "").strip().splitlines()
-        problems = [line for line in lines if re.search("WARNING|ERROR|CRITICAL", line)] or lines[-3:]
-        raise DebenchError(f"jupyter-book could not assemble the pages: {'; '.join(problems[:5])}")

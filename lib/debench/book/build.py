@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from nbformat import NotebookNode
 
-from debench.book.assemble import assemble
+from debench.book.assemble import Assembler
 from debench.book.contents import Part, book_parts, table_of_contents
-from debench.book.execute import run_page, run_pages
+from debench.book.execute import compile_kernels, run_page, run_pages
+from debench.book.figure_files import figure_files
 from debench.book.from_disk import with_search_excerpts, without_dead_links
 from debench.book.output import FRONT_PAGE, OutputFolder
 from debench.book.page_cache import PageCache
@@ -20,16 +21,17 @@ from debench.errors import DebenchError
 from debench.settings import FRESH, NO_PNG, STRICT
 
 _BIBLIOGRAPHY = "```{bibliography}"
+# A book draws its charts in the browser, and a still picture costs more than most pages' results.
+WITHOUT_PICTURES = {NO_PNG: "1"}
 
 
 def build_page(page: Page, out: str | Path, *, fresh: bool = False) -> Path:
     """Run one page and write ``NAME.html`` and ``NAME.ipynb`` in `out`, beside any pages already there."""
     folder = OutputFolder(out)
-    for suffix in ("html", "ipynb"):
-        folder.check(f"{page.name}.{suffix}")
-    executed = {page.name: run_page(page, {FRESH: "1"} if fresh else {})}
-    with TemporaryDirectory() as cache:
-        files = _site([("", [page])], executed, "", Path(cache, "site"))
+    check_pages([page], folder, "")
+    with Assembler() as assembler:
+        executed = run_page(page, WITHOUT_PICTURES | ({FRESH: "1"} if fresh else {}))
+        files = _site(assembler, [("", [page])], {page.name: executed}, "")
     unwanted = {"index.html", "objects.inv", ".buildinfo"} - {f"{page.name}.html"}
     files = without_dead_links({name: text for name, text in files.items() if name not in unwanted})
     with folder.held(patience=60):  # Only now, so that several pages can run side by side into one folder.
@@ -37,9 +39,9 @@ def build_page(page: Page, out: str | Path, *, fresh: bool = False) -> Path:
     return folder.root / f"{page.name}.html"
 
 
-def build_book(pages: Sequence[Page], out: str | Path | OutputFolder, *, title: str = "", fresh: bool = False) -> Path:
+def build_book(pages: Sequence[Page], out: str | Path, *, title: str = "", fresh: bool = False) -> Path:
     """Run pages side by side and assemble them in ``out/html``. The first is the front page, whose path is returned."""
-    with (out if isinstance(out, OutputFolder) else OutputFolder(out)).held() as folder:
+    with OutputFolder(out).held() as folder:
         return _build([("", [replace(pages[0], name="index"), *pages[1:]])], folder, title, {}, fresh)
 
 
@@ -49,41 +51,71 @@ def build_project_book(out: str | Path, *, papers: bool = False, fresh: bool = F
         return _build(book_parts(papers=papers), folder, "", {STRICT: "1"}, fresh)
 
 
-def _build(
-    parts: Sequence[Part], folder: OutputFolder, title: str, environment: Mapping[str, str], fresh: bool
-) -> Path:
-    pages = [page for _, members in parts for page in members if isinstance(page, Page)]
+def check_pages(pages: Sequence[Page], folder: OutputFolder, within: str = "html") -> None:
+    """Refuse, before any work, pages that could not be written."""
     for page in pages:
         if sum(other.name == page.name for other in pages) > 1:
             raise DebenchError(f"Two pages are named {page.name}; rename one parameter file.")
         for suffix in ("html", "ipynb"):
-            folder.check(f"html/{page.name}.{suffix}")
-    # The book draws its charts in the browser, and a still picture costs more than most pages' results.
-    environment = {**environment, NO_PNG: "1"}
-    cache = PageCache(folder.private / "pages", environment)
-    executed = {page.name: notebook for page in pages if not fresh and (notebook := cache.get(page))}
-    waiting = [page for page in pages if page.name not in executed]
-    for page, notebook in run_pages(waiting, {**environment, FRESH: "1"} if fresh else environment):
-        cache.put(page, notebook)
-        executed[page.name] = notebook
-    site = without_dead_links(_site(parts, executed, title, folder.private / "site"))
+            folder.check(Path(within, f"{page.name}.{suffix}"))
+
+
+def write_book(
+    assembler: Assembler,
+    parts: Sequence[Part],
+    executed: Mapping[str, NotebookNode],
+    folder: OutputFolder,
+    title: str,
+    cache: Path | None = None,
+) -> Path:
+    """Assemble executed pages in ``html``, in place of those there, and return the front page's path."""
+    site = without_dead_links(_site(assembler, parts, executed, title, cache))
     files = {Path("html", name): text for name, text in site.items()}
     folder.write_all(files)
     folder.prune("html", keep=files)
     return folder.root / FRONT_PAGE
 
 
-def _site(parts: Sequence[Part], executed: Mapping[str, NotebookNode], title: str, cache: Path) -> dict[str, bytes]:
-    sources, downloads = {}, {}
+def _build(parts: Sequence[Part], folder: OutputFolder, title: str, environment: dict[str, str], fresh: bool) -> Path:
+    pages = [page for _, members in parts for page in members if isinstance(page, Page)]
+    check_pages(pages, folder)
+    environment = environment | WITHOUT_PICTURES
+    cache = PageCache(folder.private / "pages", environment)
+    executed = {page.name: notebook for page in pages if not fresh and (notebook := cache.get(page))}
+    waiting = [page for page in pages if page.name not in executed]
+    with Assembler() as assembler:
+        if len(waiting) > 1:
+            compile_kernels()
+        for page, notebook in run_pages(waiting, environment | ({FRESH: "1"} if fresh else {}), count=len(waiting)):
+            cache.put(page, notebook)
+            executed[page.name] = notebook
+        return write_book(assembler, parts, executed, folder, title, folder.private / "site")
+
+
+def _site(
+    assembler: Assembler,
+    parts: Sequence[Part],
+    executed: Mapping[str, NotebookNode],
+    title: str,
+    cache: Path | None = None,
+) -> dict[str, bytes]:
+    sources: dict[str, str] = {}
+    downloads: dict[str, bytes] = {}
+    figures = {}
     for _, members in parts:
         for page in members:
             if isinstance(page, Path):
                 sources[page.name] = page.read_text("utf-8")
             else:
-                sources[f"{page.name}.ipynb"], offered = publish(page, executed[page.name])
-                downloads.update({name: text.encode() for name, text in offered.items()})
+                sources[f"{page.name}.ipynb"], exhibits = publish(page, executed[page.name])
+                downloads |= {name: text.encode() for name, text in exhibits.downloads.items()}
+                figures.update(exhibits.figures)
     _ensure_bibliography(sources)
-    return {**with_search_excerpts(assemble(sources, table_of_contents(parts), title, cache)), **downloads}
+    with ThreadPoolExecutor(1) as beside:
+        site = beside.submit(assembler.assemble, sources, table_of_contents(parts), title, cache)
+        for stem, spec in figures.items():
+            downloads |= figure_files(stem, spec)
+        return with_search_excerpts(site.result()) | downloads
 
 
 def _ensure_bibliography(sources: dict[str, str]) -> None:

@@ -26,8 +26,10 @@ def book_parts(*, papers: bool = False) -> list[Part]:
     listed: dict[str, list[str]] = yaml.safe_load(project_path("book/contents.yml").read_bytes())
     placed = {name for entries in listed.values() for entry in entries for name in entry.split(_BENEATH)}
     notebooks = sorted(path.stem for path in project_path("notebooks").glob("*.ipynb"))
-    # The own_ notebooks make the report on a user's counts.
-    listed["More pages"] = [name for name in notebooks if name not in placed and not name.startswith("own_")]
+    # These make the report on a user's counts, and the benchmark of a user's method.
+    listed["More pages"] = [
+        name for name in notebooks if name not in placed and not name.startswith(("own_", "benchmark_"))
+    ]
 
     def expand(entry: str) -> Sequence[Page | Path]:
         if entry.endswith(".md"):

@@ -1,136 +1,131 @@
-"""Run pages with papermill, each in a kernel of its own."""
+"""Run pages with papermill, side by side."""
 
 import logging
-import os
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing, suppress
-from pathlib import Path
-from signal import SIGTERM
-from tempfile import TemporaryDirectory, gettempdir
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from queue import SimpleQueue
 from typing import Any
 
 import nbformat
-import papermill
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import ensure_event_loop
-from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from tqdm import tqdm
 
+from debench.book.kernels import Kernel
 from debench.book.pages import Page
+from debench.book.report_folder import without_location
 from debench.errors import DebenchError
-from debench.settings import COMMAND, NOTEBOOK, ONE_THREAD, QUICK_START, WORKERS, worker_count
+from debench.settings import COMMAND, NOTEBOOK, ONE_THREAD, WORKERS, worker_count
 
 # papermill logs each line of a kernel's standard error, which is forwarded already.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
-_ASK_FOR_USERS_CODE = "from debench.methods.custom.modules import users_modules\nusers_modules() or None"
-_KERNEL_OPTIONS = [
-    f"--IPKernelApp.exec_lines={QUICK_START}",
-    "--HistoryManager.enabled=False",  # A build's cells do not belong in the user's IPython history.
-    "--log-level=CRITICAL",  # An orderly shutdown is sometimes logged as an error.
-]
+_ASK_FOR_USERS_CODE = (
+    "from debench.methods.custom.modules import users_modules\nfrom debench.methods.registry import registered\n"
+    "users_modules() or registered or None"
+)
 
 
 def run_page(page: Page, environment: Mapping[str, str]) -> NotebookNode:
     """The executed notebook. Its progress bars go to the terminal."""
-    ((_, notebook),) = run_pages([page], environment)
+    ((_, notebook),) = run_pages([page], environment, count=1)
     return notebook
 
 
-def run_pages(pages: Sequence[Page], environment: Mapping[str, str]) -> Iterator[tuple[Page, NotebookNode]]:
-    """Run pages side by side, one a core, and yield each as it ends. The first failure stops the others."""
-    alone = len(pages) < 2
-    if not alone:
-        _compile_kernels()
-        environment = {**environment, **ONE_THREAD, WORKERS: "1"}
-    kernels = _Kernels()
-    pool = ThreadPoolExecutor(worker_count())
-    try:
-        running = {pool.submit(_execute, page, environment, kernels, progress=alone): page for page in pages}
-        with tqdm(as_completed(running), "Running pages", len(pages), unit="page", disable=alone) as finished:
-            for done in finished:
-                yield running[done], done.result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        kernels.stop()
-        pool.shutdown()
+def run_pages(
+    pages: Iterable[Page], environment: Mapping[str, str], *, count: int
+) -> Iterator[tuple[Page, NotebookNode]]:
+    """Run `count` pages, one on each core, and yield each as it ends. The first failure stops the others.
+
+    A page starts as soon as `pages` gives it, so later ones can be worked out while the first are running.
+    """
+    alone, workers = count < 2, min(count, worker_count())
+    crew = _Crew(environment if alone else {**environment, **ONE_THREAD, WORKERS: "1"}, progress=alone)
+    with ThreadPoolExecutor(max(workers, 1)) as pool:
+        try:
+            for _ in range(workers):
+                pool.submit(crew.work)
+            for page in pages:
+                crew.waiting.put(page)
+            for _ in tqdm(range(count), "Running pages", unit="page", disable=alone):
+                if isinstance(outcome := crew.finished.get(), BaseException):
+                    raise outcome
+                yield outcome
+        finally:
+            crew.stop(workers)
 
 
-class _Kernels:
-    """Starts the kernels of one build, and can stop them: they do not hear the terminal's Ctrl-C."""
+class _Crew:
+    """What the threads of one build share. Each has a kernel, and takes pages until it is stopped."""
 
-    def __init__(self) -> None:
-        self._processes: list[subprocess.Popen[bytes]] = []
+    def __init__(self, environment: Mapping[str, str], *, progress: bool) -> None:
+        self._environment, self._progress = environment, progress
+        self._kernels: list[Kernel] = []
         self._stopped = False
+        self.waiting: SimpleQueue[Page | None] = SimpleQueue()
+        self.finished: SimpleQueue[Any] = SimpleQueue()
 
-    def manager(self, environment: Mapping[str, str], sockets: str) -> type[AsyncKernelManager]:
-        kernels = self
+    def work(self) -> None:
+        try:
+            # Jupyter makes an event loop for this thread, and would never close it.
+            with closing(ensure_event_loop()):
+                while not self._stopped:
+                    with closing(Kernel(self._environment)) as kernel:
+                        self._kernels.append(kernel)
+                        self._use(kernel)
+        except BaseException as error:
+            self.finished.put(error)
 
-        class OwnKernel(AsyncKernelManager):
-            """A kernel of this very Python, whatever kernel the user has installed as "python3"."""
+    def _use(self, kernel: Kernel) -> None:
+        while not self._stopped and (page := self.waiting.get()) and not self._stopped:
+            notebook = _execute(page, kernel, progress=self._progress)
+            self.finished.put((page, notebook))
+            if notebook.metadata.ran_users_code:  # It would linger, and could change the next page.
+                return
 
-            def __init__(self, **options: Any) -> None:
-                super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
-                if os.name == "posix":  # Kernels that start together can race for a TCP port.
-                    self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
-
-            async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-                await super().start_kernel(**options, env={**os.environ, **environment})
-                kernels._processes.append(self.provisioner.process)  # type: ignore[union-attr]
-                if kernels._stopped:
-                    kernels.stop()
-
-        return OwnKernel
-
-    def stop(self) -> None:
+    def stop(self, threads: int) -> None:
         self._stopped = True
-        for process in self._processes:
-            if os.name == "posix" and process.poll() is None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, SIGTERM)  # A kernel leads a group, which has its sweep's workers too.
-            process.terminate()
+        for _ in range(threads):
+            self.waiting.put(None)
+        for kernel in self._kernels:
+            kernel.kill()
 
 
-def _execute(page: Page, environment: Mapping[str, str], kernels: _Kernels, *, progress: bool) -> NotebookNode:
-    environment = {**environment, NOTEBOOK: str(page.notebook), COMMAND: page.command}
+def _execute(page: Page, kernel: Kernel, *, progress: bool) -> NotebookNode:
+    import papermill  # Only now, while the kernel starts.
+    from nbclient.exceptions import DeadKernelError
+
     notebook = nbformat.read(page.notebook, as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell(_ASK_FOR_USERS_CODE))
-    # Jupyter makes an event loop for this thread, and would never close it.
-    with _socket_folder() as sockets, closing(ensure_event_loop()):
-        try:
-            executed = papermill.execute_notebook(
-                notebook,
-                None,
-                dict(page.parameters),
-                kernel_name="python3",
-                language="python",
-                progress_bar=False,
-                start_timeout=300,
-                extra_arguments=_KERNEL_OPTIONS,
-                stderr_file=sys.stderr if progress else None,
-                kernel_manager_class=kernels.manager(environment, sockets),
-            )
-        except papermill.PapermillExecutionError as error:
-            cause = " ".join(error.evalue.split())
-            if error.ename != DebenchError.__name__:
-                cause = f"cell {error.exec_count} of {page.notebook.name} raised {error.ename}: {cause}"
-            raise DebenchError(f"Page {page.name}: {cause}") from None
-        except DeadKernelError:
-            raise DebenchError(f"Page {page.name}: its kernel died, perhaps for lack of memory.") from None
+    try:
+        executed = papermill.execute_notebook(
+            notebook,
+            None,
+            dict(page.parameters),
+            kernel_name="python3",
+            language="python",
+            progress_bar=False,
+            start_timeout=300,
+            stderr_file=sys.stderr if progress else None,
+            km=kernel,
+            on_notebook_start=lambda **_: kernel.begin_page({NOTEBOOK: str(page.notebook), COMMAND: page.command}),
+        )
+    except papermill.PapermillExecutionError as error:
+        cause = " ".join(error.evalue.split())
+        if error.ename != DebenchError.__name__:
+            cause = f"cell {error.exec_count} of {page.notebook.name} raised {error.ename}: {cause}"
+        raise DebenchError(f"Page {page.name}: {cause}") from None
+    except DeadKernelError:
+        raise DebenchError(f"Page {page.name}: its kernel died, perhaps for lack of memory.") from None
+    finally:
+        kernel.end_page()
     executed.metadata.ran_users_code = bool(executed.cells.pop().outputs)
-    return executed
+    return without_location(executed, page.report) if page.report else executed
 
 
-def _socket_folder() -> TemporaryDirectory[str]:
-    """A socket's whole path must fit in about 100 bytes, and a cluster's TMPDIR can take more than that."""
-    return TemporaryDirectory(dir="/tmp" if os.name == "posix" and len(os.fsencode(gettempdir())) > 70 else None)
-
-
-def _compile_kernels() -> None:
+def compile_kernels() -> None:
     """Otherwise every page that starts before the first has finished would compile them again."""
     print("Compiling the numerical kernels (slow only the first time)", file=sys.stderr)
     subprocess.run([sys.executable, "-c", "from debench.methods import warm_up; warm_up()"], check=False)

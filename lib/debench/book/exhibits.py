@@ -8,15 +8,23 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from debench.book.figure_files import KINDS
 from debench.errors import DebenchError
 from debench.report import outputs
+from debench.report.links import page_name
+
+_CHARACTERS_IN_A_PIECE = 1_000_000
 
 
 class Exhibits:
-    """Rewrites a page's outputs in order, and collects the `downloads` that they offer."""
+    """Rewrites a page's outputs in order, and collects the `downloads` that they offer.
 
-    def __init__(self, page: str) -> None:
-        self._page = page
+    With `offers_figures`, it also links to each chart's files, and collects the `figures` to make them from.
+    """
+
+    def __init__(self, page: str, *, offers_figures: bool) -> None:
+        self._page, self._offers_figures = page, offers_figures
+        self.figures: dict[str, dict[str, Any]] = {}
         self._numbers: Counter[str] = Counter()
         self.downloads: dict[str, str] = {}
 
@@ -26,6 +34,20 @@ class Exhibits:
             output.data = {"text/html": self._figure(data[outputs.CHART])}
         elif outputs.DOWNLOAD in data:
             output.data = {"text/html": self._table(data, **output.metadata["debench"])}
+        elif outputs.LOOKUP in data:
+            output.data = {"text/html": self._lookup(data[outputs.LOOKUP])}
+
+    def _lookup(self, payload: str) -> str:
+        """The genes' names in one script, and their counts in pieces that are loaded only when they are asked for."""
+        about, *counts = payload.rstrip("\n").split("\n")
+        folder, size = f"tables/{self._page}/genes", max(1, _CHARACTERS_IN_A_PIECE * len(counts) // len(payload))
+        self.downloads[f"{folder}/names.js"] = f"debenchGenes({about});"
+        for piece, start in enumerate(range(0, len(counts), size)):
+            rows = "],[".join(counts[start : start + size])
+            self.downloads[f"{folder}/{piece}.js"] = f"debenchCounts({piece}, [[{rows}]]);"
+        return (
+            f'<div class="debench-lookup debench-table tex2jax_ignore" data-folder="{folder}" data-size="{size}"></div>'
+        )
 
     def _label(self, kind: str) -> str:
         self._numbers[kind] += 1
@@ -40,8 +62,16 @@ class Exhibits:
         return (
             f'<figure class="debench-figure tex2jax_ignore" id="figure-{escape(str(name))}">'
             f'<div class="debench-chart"><script type="application/json">{text}</script></div>'
-            f"<figcaption><b>{label} {escape(title)}</b> {escape(explanation)}</figcaption></figure>"
+            f"<figcaption><b>{label} {escape(title)}</b> {escape(explanation)}</figcaption>"
+            f"{self._offer(name, spec)}</figure>"
         )
+
+    def _offer(self, name: object, spec: dict[str, Any]) -> str:
+        if not self._offers_figures:
+            return ""
+        self.figures[stem := f"figures/{self._page}/{page_name(str(name), 'default')}"] = spec
+        links = ", ".join(f'<a download href="{stem}.{kind}">{words}</a>' for kind, words in KINDS.items())
+        return f'<p class="debench-download">Download {links}</p>'
 
     def _table(self, data: dict[str, str], name: str, rows: int, shown: int) -> str:
         if (path := f"tables/{self._page}/{name}.tsv") in self.downloads:

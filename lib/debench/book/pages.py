@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from debench.book.report_folder import located, report_of, without_retired
 from debench.book.values import read_file, read_text
 from debench.errors import DebenchError, unknown_name
 from debench.report.links import page_name
@@ -29,6 +30,7 @@ class Page:
     book: str = "default"
     order: float = 50
     chapter: str = ""  # the name of the page that it sits beneath
+    report: Path | None = None  # the folder that its paths are relative to
 
 
 def read_page(path: str | Path, overrides: Mapping[str, Any] | None = None, *, typed: bool = False) -> Page:
@@ -48,11 +50,13 @@ def read_page(path: str | Path, overrides: Mapping[str, Any] | None = None, *, t
         name = page_name(notebook.stem, path.stem)
     declared = read_declaration(notebook).parameters
     defaults = _PLACING | declared
-    settings = {} if path == notebook else read_file(path, defaults)
+    settings = {} if path == notebook else without_retired(notebook.stem, read_file(path, defaults))
+    if report := report_of(path):
+        settings = located(settings, report)
     overrides = dict(overrides or {})
     try:
         check_names([*settings, *overrides], declared)
-        command = ["debench", "run", _as_in_repository(path, named)]
+        command = ["debench", "run", path.relative_to(report).as_posix() if report else _as_in_repository(path, named)]
         for key, value in overrides.items():
             command += ["--set", f"{key}={value if isinstance(value, str) else json.dumps(value)}"]
             settings[key] = read_text(key, value, defaults.get(key)) if typed else value
@@ -64,7 +68,9 @@ def read_page(path: str | Path, overrides: Mapping[str, Any] | None = None, *, t
     except DebenchError as error:
         raise DebenchError(f"{named}: {error}") from None
     parameters = {key: value for key, value in settings.items() if key not in PAGE_KEYS}
-    return Page(name, notebook, parameters, str(settings.get("title") or ""), shlex.join(command), book, order)
+    return Page(
+        name, notebook, parameters, str(settings.get("title") or ""), shlex.join(command), book, order, report=report
+    )
 
 
 def _as_in_repository(path: Path, named: Path) -> str:

@@ -21,15 +21,28 @@ def without_tags(title: str) -> str:
     return title.translate(str.maketrans('<>"', "‹›”"))
 
 
-def publish(page: Page, executed: NotebookNode) -> tuple[str, dict[str, str]]:
-    """The notebook as the book shows it, and its downloads by relative path."""
+def _as_download(page: Page, executed: NotebookNode) -> dict[str, str]:
+    """The page as a notebook to download, by relative path. The whole tables are files of their own."""
+    notebook = _tidied(page, executed)
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
+        for bulky in (outputs.DOWNLOAD, outputs.LOOKUP):
+            output.get("data", {}).pop(bulky, None)
+    file, text = f"{page.name}.ipynb", nbformat.v4.writes(notebook)
+    return {file: text, f"_downloads/{file}.js": as_script(file, text)}
+
+
+def _tidied(page: Page, executed: NotebookNode) -> NotebookNode:
     notebook = deepcopy(executed)
     _set_title(notebook, page.title or None, fallback=page.name)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-    file, whole = f"{page.name}.ipynb", nbformat.writes(notebook)
-    exhibits = Exhibits(page.name)
+    return notebook
+
+
+def publish(page: Page, executed: NotebookNode) -> tuple[str, Exhibits]:
+    """The notebook as the book shows it, and what it offers for download."""
+    notebook, exhibits = _tidied(page, executed), Exhibits(page.name, offers_figures=bool(page.report))
     # Where the answer should come first, what ran and on which data goes to the foot of the page.
     notebook.cells.sort(key=lambda cell: "opening-last" in cell.metadata.get("tags", ()))
     is_lesson = page.notebook.stem.startswith("lesson")
@@ -39,14 +52,13 @@ def publish(page: Page, executed: NotebookNode) -> tuple[str, dict[str, str]]:
             for output in cell.outputs:
                 exhibits.embed(output)
                 if _is_opening(output):
-                    output.data["text/html"] += _place_in_book(page) + download_link(file, "this page as a notebook")
+                    output.data["text/html"] += _place_in_book(page) + download_link(
+                        f"{page.name}.ipynb", "this page as a notebook"
+                    )
     notebook.cells = _with_one_fold_a_run(notebook.cells)
     notebook.metadata.pop("papermill", None)
-    return nbformat.writes(notebook), {
-        file: whole,
-        f"_downloads/{file}.js": as_script(file, whole),
-        **exhibits.downloads,
-    }
+    exhibits.downloads |= _as_download(page, executed)
+    return nbformat.v4.writes(notebook), exhibits
 
 
 def _place_in_book(page: Page) -> str:

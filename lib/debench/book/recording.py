@@ -74,6 +74,8 @@ def _copy_cells(page: str) -> None:
     cells = wanted.merge(newest, on=KEY)
     histogram = cells.columns[cells.columns.str.startswith("p@")]
     cells[histogram] = cells[histogram].where(cells["repetition"] < HISTOGRAMS_KEPT).astype("Int32")
+    curve = cells.columns.intersection(plans[0].scoring.further_columns)
+    cells[curve] = cells[curve].astype("Int32")
     written = record.add(cells)
     for older in set(record.folder.iterdir()) - {written}:
         older.unlink()

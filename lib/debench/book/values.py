@@ -9,7 +9,6 @@ from typing import Any
 import yaml
 
 from debench.errors import DebenchError
-from debench.study.parameters import types_of
 
 _EMPTY = ("", "null", "~")
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')"""
@@ -55,7 +54,11 @@ def read_text(name: str, text: str, default: Any) -> Any:
 def _types(name: str, default: Any) -> set[type]:
     """Those of the notebook's default, or where that is empty, those that the studies give this parameter."""
     own = {list, *map(type, default)} if isinstance(default, list) else {type(default)} - {type(None)}
-    return own if own - {list} else own | types_of(name)
+    if own - {list}:
+        return own
+    from debench.study.parameters import types_of  # It loads pandas, which most runs never need in this process.
+
+    return own | types_of(name)
 
 
 def _node(text: str, types: set[type]) -> yaml.Node:

@@ -1,6 +1,7 @@
 """The `debench` command. Each subcommand imports what it needs, so that help is instant."""
 
 import argparse
+import gc
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from debench.errors import DebenchError, DebenchWarning
-from debench.settings import UNWANTED_IMPORT, VERSION
+from debench.settings import COLLECT_AFTER, LOAD_OPTIONS, UNWANTED_IMPORT, VERSION
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -24,7 +25,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     compare = command("compare", _compare, "test every gene of a count table with one pipeline")
     _add_data_arguments(compare)
-    compare.add_argument("--pipeline", help="a name or NORMALIZER+TEST (default: limma_voom_filtered)")
+    compare.add_argument("--pipeline", help="a name, NORMALIZER+TEST, FILE.R or FILE.py (default: limma_voom_filtered)")
     compare.add_argument(
         "--out",
         type=Path,
@@ -38,9 +39,27 @@ def build_parser() -> argparse.ArgumentParser:
     report.add_argument("--power", type=float, default=0.8, help="the power to plan for (default: %(default)s)")
     report.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
 
+    rebuild = command("rebuild", _rebuild, "build a report again from its edited parameter files")
+    rebuild.add_argument("folder", type=Path, metavar="DIR", help="the folder that `debench report` wrote")
+
+    benchmark = command("benchmark", _benchmark, "compare your method with the recorded ones, in a small book")
+    benchmark.add_argument(
+        "methods", nargs="+", metavar="METHOD", help="FILE.R, FILE.py, module:function or a pipeline"
+    )
+    _add_grid_arguments(benchmark)
+
+    tables = command("tables", _tables, "write the benchmark's tables as TSV, for a method in any language")
+    _add_grid_arguments(tables)
+
+    score = command("score", _score, "write the benchmark's book from your results on those tables")
+    score.add_argument("tables", type=Path, metavar="TABLES", help="the folder that `debench tables` wrote")
+    score.add_argument("results", type=Path, metavar="RESULTS", help="a folder with TABLE.tsv for each table")
+    score.add_argument("--name", help="what to call the method (default: the name of RESULTS)")
+    score.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+
     run = command("run", _run, "run one page, and write it as a notebook and as HTML")
     run.add_argument("page", metavar="FILE.yml", help="a parameter file, such as params/simulation/cohort.yml")
-    run.add_argument("--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", help="change parameters")
+    _add_set_argument(run)
     _add_build_arguments(run, "_build/run")
 
     book = command("book", _book, "build the book; open DIR/html/index.html")
@@ -81,14 +100,24 @@ def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="for everything random (default: 0)")
 
 
+def _add_set_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--set", nargs="+", action="extend", default=[], metavar="NAME=VALUE", help="change parameters")
+
+
+def _add_grid_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--full", action="store_true", help="every table of the record, which is about nine times as many"
+    )
+    _add_set_argument(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+
+
 def _add_build_arguments(parser: argparse.ArgumentParser, out: str) -> None:
     parser.add_argument("--fresh", action="store_true", help="compute everything again, ignoring stored results")
     parser.add_argument("--out", type=Path, default=Path(out), metavar="DIR", help=f"default: {out}")
 
 
 def _data_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    from debench.data.origin import LOAD_OPTIONS
-
     if arguments.seed < 0:
         raise DebenchError(f"--seed must be 0 or more, not {arguments.seed}.")
     return {name: getattr(arguments, name) for name in LOAD_OPTIONS}
@@ -108,16 +137,52 @@ def _report(arguments: argparse.Namespace) -> Path:
     return write_report(arguments.counts, out=arguments.out, power=arguments.power, seed=arguments.seed, **options)
 
 
-def _run(arguments: argparse.Namespace) -> Path:
-    from debench.book.pages import read_page
+def _rebuild(arguments: argparse.Namespace) -> Path:
+    from debench.book.own_report import rebuild_report
 
+    return rebuild_report(arguments.folder)
+
+
+def _overrides(arguments: argparse.Namespace) -> dict[str, str]:
     overrides = {}
     for setting in arguments.set:
         name, equals, value = setting.partition("=")
         if not equals:
             raise DebenchError(f"--set takes NAME=VALUE, not {setting!r}.")
         overrides[name.strip()] = value.strip()
-    page = read_page(arguments.page, overrides, typed=True)
+    return overrides
+
+
+def _grid_changes(arguments: argparse.Namespace) -> dict[str, Any]:
+    from debench.benchmark.grid import DEFAULTS
+    from debench.book.values import read_text
+
+    return {name: read_text(name, text, DEFAULTS.get(name)) for name, text in _overrides(arguments).items()}
+
+
+def _benchmark(arguments: argparse.Namespace) -> Path:
+    from debench.book.benchmark_book import write_benchmark
+
+    return write_benchmark(arguments.methods, arguments.out, _grid_changes(arguments), full=arguments.full)
+
+
+def _tables(arguments: argparse.Namespace) -> Path:
+    from debench.book.benchmark_book import write_tables
+
+    return write_tables(arguments.out, _grid_changes(arguments), full=arguments.full)
+
+
+def _score(arguments: argparse.Namespace) -> Path:
+    from debench.book.benchmark_book import write_scores
+
+    name = arguments.name or arguments.results.resolve().name
+    return write_scores(arguments.tables, arguments.results, name, arguments.out)
+
+
+def _run(arguments: argparse.Namespace) -> Path:
+    from debench.book.pages import read_page
+
+    page = read_page(arguments.page, _overrides(arguments), typed=True)
     from debench.book.build import build_page
 
     return build_page(page, arguments.out, fresh=arguments.fresh)
@@ -150,6 +215,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if argv is None:  # Only in a process of our own.
         sys.modules.setdefault(UNWANTED_IMPORT, None)  # type: ignore[arg-type]
+        gc.set_threshold(COLLECT_AFTER)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", DebenchWarning)

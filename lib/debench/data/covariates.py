@@ -20,6 +20,12 @@ def is_slope(column: pd.Series) -> bool:
     return is_numeric_dtype(column) and not is_bool_dtype(column)
 
 
+def pairs_in(covariates: pd.DataFrame) -> pd.Series | None:
+    """The first factor with a level for about every two samples, as pairs have."""
+    factors = (column for _, column in covariates.items() if not is_slope(column))
+    return next((column for column in factors if column.nunique() > len(column) / 3 and column.nunique() > 2), None)
+
+
 def covariates_by_sample(covariates: Any, samples: pd.Index, notes: list[str]) -> pd.DataFrame | None:
     """Covariates that are given in Python, joined to the samples by name."""
     if not isinstance(covariates, pd.DataFrame | pd.Series | None):

@@ -8,8 +8,7 @@ from debench.data.catalog import CATALOG, Entry
 from debench.data.dataset import Dataset
 from debench.data.loading import load
 from debench.data.published import is_cached
-
-LOAD_OPTIONS = tuple(load.__kwdefaults__ or ())
+from debench.settings import LOAD_OPTIONS
 
 
 class Origin:

@@ -19,6 +19,9 @@ from debench.methods.registry import DEFAULT_PIPELINE, BuiltIn, Pipeline, get_pi
 from debench.methods.result import LOW_COUNT, Result
 from debench.settings import VERSION
 
+TINY_LIBRARY = 0.02
+"""A share of the median library size."""
+
 
 def compare(
     counts: pd.DataFrame | Dataset,
@@ -39,7 +42,7 @@ def compare(
     groups
         A label for each sample: a Series or dict by sample name, or a list in the order of the columns.
     pipeline
-        A name from `pipelines`, a ``NORMALIZER+TEST`` pair, or ``module:function``.
+        A name from `pipelines`, a ``NORMALIZER+TEST`` pair, ``module:function``, or a ``.py`` or ``.R`` file.
     covariates
         What to adjust for: a DataFrame by sample name, in which a numeric column is a slope and any other a factor.
     baseline
@@ -96,7 +99,7 @@ def tabulate(
     covariates = covariates_by_sample(covariates, counts.columns, remarks)
     tested = _without_summary_rows(counts, remarks)
     comparison = Comparison(tested, np.equal(labels, names[1]), seed, tested.index, counts.columns, names, covariates)
-    remarks += _copies(comparison)
+    remarks += _copies(comparison) + _tiny_libraries(comparison)
 
     result = pipeline.run(comparison)
     genes = pd.DataFrame(_columns(result, _mean(comparison, pipeline)), tested.index)
@@ -104,6 +107,7 @@ def tabulate(
         genes = genes[~genes.index.duplicated()].reindex(counts.index).fillna({"note": "not a gene"})
     if data is not None:
         genes = genes.assign(**data.genes[["symbol", "biotype"]].dropna(axis=1, how="all"))
+    genes = _with_extra(genes, result, tested.index)
     remarks += _filtering(genes, pipeline)
 
     said = list(dict.fromkeys([*(data.reading_notes if data else ()), *remarks]))
@@ -157,6 +161,19 @@ def _copies(comparison: Comparison) -> list[str]:
     return cautions
 
 
+def _tiny_libraries(comparison: Comparison) -> list[str]:
+    reads = comparison.counts.sum(axis=1)
+    typical = np.median(reads)
+    return [
+        Caution(
+            f"Sample {sample} has {own:,.0f} reads, where the median sample has {typical:,.0f}. "
+            "So small a library has probably failed; consider leaving it out."
+        )
+        for sample, own in zip(comparison.samples, reads, strict=True)
+        if own < TINY_LIBRARY * typical
+    ]
+
+
 def _mean(comparison: Comparison, pipeline: Pipeline) -> np.ndarray:
     normalizer, tested = "tc", comparison
     if isinstance(pipeline, BuiltIn):
@@ -171,6 +188,14 @@ def _columns(result: Result, mean: np.ndarray) -> dict[str, Any]:
     low, high = result.interval
     tests = {"lfc": result.lfc, "stat": result.stat, "p": result.p, "q": result.q, "mean": mean, "note": result.note}
     return tests | {"lfc_se": result.lfc_se, "lfc_low": low, "lfc_high": high}
+
+
+def _with_extra(genes: pd.DataFrame, result: Result, tested: pd.Index) -> pd.DataFrame:
+    """A method's further columns come last. One that has the name of ours is marked as its own."""
+    if not result.extra:
+        return genes
+    extra = pd.DataFrame(result.extra, tested).reindex(genes.index)
+    return pd.concat([genes, extra.rename(columns=lambda name: f"own_{name}" if name in genes else name)], axis=1)
 
 
 def _filtering(genes: pd.DataFrame, pipeline: Pipeline) -> list[str]:

@@ -33,6 +33,10 @@ class Memo:
         value, costs = self._measured(work)
         return value, sum(costs.values())
 
+    def charge(self, seconds: float) -> None:
+        """Count CPU time that another process spent on the work in hand."""
+        self._ledger.used[object()] = seconds
+
     def _measured(self, work: Callable[[], T]) -> tuple[T, dict[object, float]]:
         ledger = self._ledger
         outer, ledger.used, start = ledger.used, {}, thread_time() - ledger.spent

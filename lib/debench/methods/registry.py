@@ -12,6 +12,7 @@ import pandas as pd
 from debench.errors import DebenchError, unknown_name
 from debench.methods.comparison import Comparison
 from debench.methods.custom.pipeline import CustomMethod, CustomPipeline, import_method
+from debench.methods.custom.r_script import RScript
 from debench.methods.result import LOW_COUNT, Result
 from debench.normalize import get_normalizer
 
@@ -147,18 +148,22 @@ registered: dict[str, CustomMethod] = {}
 
 
 def get_pipeline(name: str) -> Pipeline:
-    """The pipeline with a built-in or registered name, a NORMALIZER+TEST pair, or a module:function path."""
+    """The pipeline with a built-in or registered name, a NORMALIZER+TEST pair, a module:function path, or a script."""
     if not isinstance(name, str):
         raise DebenchError(
             f"A pipeline is named by text, not by {name!r}. Give a function a name with debench.register."
         )
     if name in BUILT_IN:
         return replace(BUILT_IN[name], name=name)
-    if name in registered or ":" in name:
+    if name.lower().endswith(".r"):
+        return RScript(name)
+    if name in registered or ":" in name or name.endswith(".py"):
         built_in_revisions = " ".join(pipeline.revision for pipeline in BUILT_IN.values())
         return CustomPipeline(name, registered.get(name) or import_method(name), built_in_revisions)
     if "+" not in name:
-        raise unknown_name("pipeline", name, [*BUILT_IN, *registered, "NORMALIZER+TEST", "module:function"])
+        raise unknown_name(
+            "pipeline", name, [*BUILT_IN, *registered, "NORMALIZER+TEST", "module:function", "FILE.py", "FILE.R"]
+        )
     normalizer, test = name.split("+", 1)
     label = get_normalizer(normalizer).label
     if test not in TESTS:

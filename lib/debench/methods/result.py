@@ -1,8 +1,11 @@
 """What a method returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import special
 
@@ -17,7 +20,7 @@ class Result:
     """One entry a gene. `note` says why a value is missing or doubtful.
 
     `lfc_se` is the standard error of `lfc`, where the method has one, on `df` degrees of freedom. A user's method
-    gives its own `lfc_low` and `lfc_high`, if any.
+    gives its own `lfc_low` and `lfc_high`, if any, and its further columns are `extra`.
     """
 
     lfc: Floats
@@ -29,6 +32,7 @@ class Result:
     df: Floats | float = np.inf
     lfc_low: Floats | None = None
     lfc_high: Floats | None = None
+    extra: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
     @classmethod
     def adjusted(cls, lfc: Floats, stat: Floats, p: Floats) -> "Result":
@@ -61,4 +65,8 @@ class Result:
                 spread[name] = np.empty(len(tested), object if name == "note" else float)
                 spread[name].fill(reason if name == "note" else np.nan)
                 spread[name][tested] = getattr(self, name)
-        return replace(self, **spread)
+        places = np.flatnonzero(tested)
+        extra = {
+            name: pd.Series(each, places).reindex(range(len(tested))).to_numpy() for name, each in self.extra.items()
+        }
+        return replace(self, **spread, extra=extra)

@@ -1,10 +1,11 @@
 """Plain negative binomial fits, with no trend and no shrinkage. Counts are genes × samples.
 
-`in_other` marks a second group with a mean of its own.
+`design` is a model, or marks a second group with a mean of its own.
 """
 
 import numpy as np
 
+from debench.models.model import Model
 from debench.models.one_way import OneWay
 from debench.stats.negative_binomial import fit_rates
 from debench.stats.splines import maximize_interpolant
@@ -18,19 +19,20 @@ def fit_genes(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.nda
     return fit_rates(*_for_kernels(counts, sizes), dispersion), dispersion
 
 
-def gene_dispersions(counts: np.ndarray, sizes: np.ndarray, in_other: np.ndarray | None = None) -> np.ndarray:
+def gene_dispersions(counts: np.ndarray, sizes: np.ndarray, design: Model | np.ndarray | None = None) -> np.ndarray:
     """The dispersion that maximizes each gene's Cox-Reid adjusted likelihood."""
-    return np.exp(maximize_interpolant(_LOG_DISPERSIONS, _likelihoods(counts, sizes, in_other)))
+    return np.exp(maximize_interpolant(_LOG_DISPERSIONS, _likelihoods(counts, sizes, design)))
 
 
-def common_dispersion(counts: np.ndarray, sizes: np.ndarray, in_other: np.ndarray | None = None) -> float:
+def common_dispersion(counts: np.ndarray, sizes: np.ndarray, design: Model | np.ndarray | None = None) -> float:
     """The one dispersion that maximizes the sum of those likelihoods."""
-    total = _likelihoods(counts, sizes, in_other).sum(axis=1, keepdims=True)
+    total = _likelihoods(counts, sizes, design).sum(axis=1, keepdims=True)
     return float(np.exp(maximize_interpolant(_LOG_DISPERSIONS, total)[0]))
 
 
-def _likelihoods(counts: np.ndarray, sizes: np.ndarray, in_other: np.ndarray | None) -> np.ndarray:
-    model = OneWay.of_groups(np.zeros(len(sizes), bool) if in_other is None else in_other)
+def _likelihoods(counts: np.ndarray, sizes: np.ndarray, design: Model | np.ndarray | None) -> np.ndarray:
+    design = np.zeros(len(sizes), bool) if design is None else design
+    model = design if isinstance(design, Model) else OneWay.of_groups(design)
     return model.cox_reid(*_for_kernels(counts, sizes), np.exp(_LOG_DISPERSIONS))
 
 

@@ -1,7 +1,7 @@
 """Encodings and layers that the book's figures share."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from textwrap import wrap
 from typing import Any, Literal
 
@@ -33,14 +33,15 @@ def with_pipelines(frame: pd.DataFrame, column: str = "pipeline") -> pd.DataFram
 
 
 def _families(names: Iterable[str]) -> dict[str, str]:
-    """Label to family, with the members of a family side by side."""
-    order = list(FAMILY_COLORS)
-    pipelines = sorted(map(get_pipeline, names), key=lambda pipeline: order.index(pipeline.family))
-    return {pipeline.label: pipeline.family for pipeline in pipelines}
+    return {pipeline.label: pipeline.family for pipeline in map(get_pipeline, names)}
 
 
-def _within_family(names: Iterable[str], styles: Sequence[Any]) -> alt.Scale:
-    families = _families(names)
+def _side_by_side(families: Mapping[str, str]) -> dict[str, str]:
+    return dict(sorted(families.items(), key=lambda member: list(FAMILY_COLORS).index(member[1])))
+
+
+def _within_family(families: Mapping[str, str], styles: Sequence[Any]) -> alt.Scale:
+    families = _side_by_side(families)
     seen: Counter[str] = Counter()
     chosen = []
     for family in families.values():
@@ -49,27 +50,36 @@ def _within_family(names: Iterable[str], styles: Sequence[Any]) -> alt.Scale:
     return alt.Scale(domain=list(families), range=chosen)
 
 
-def pipeline_color(
-    names: Iterable[str], field: str = "label", *, title: str | None = None, **options: Any
+def label_color(
+    families: Mapping[str, str], field: str = "label", *, title: str | None = None, **options: Any
 ) -> alt.Color:
-    """Each pipeline in the colour of its family."""
-    families = _families(names)
+    """Each label in the colour of the family that it maps to."""
+    families = _side_by_side(families)
     scale = alt.Scale(domain=list(families), range=[FAMILY_COLORS[family] for family in families.values()])
     return alt.Color(f"{field}:N", scale=scale, title=title, **options)
 
 
-def pipeline_shape(
-    names: Iterable[str], field: str = "label", *, title: str | None = None, **options: Any
+def label_shape(
+    families: Mapping[str, str], field: str = "label", *, title: str | None = None, **options: Any
 ) -> alt.Shape:
+    return alt.Shape(f"{field}:N", scale=_within_family(families, _SHAPES), title=title, **options)
+
+
+def pipeline_color(names: Iterable[str], field: str = "label", **options: Any) -> alt.Color:
+    """Each pipeline in the colour of its family."""
+    return label_color(_families(names), field, **options)
+
+
+def pipeline_shape(names: Iterable[str], field: str = "label", **options: Any) -> alt.Shape:
     """Point shapes that tell the members of a family apart."""
-    return alt.Shape(f"{field}:N", scale=_within_family(names, _SHAPES), title=title, **options)
+    return label_shape(_families(names), field, **options)
 
 
 def pipeline_dash(
     names: Iterable[str], field: str = "label", *, title: str | None = None, **options: Any
 ) -> alt.StrokeDash:
     """Line dashes that tell the members of a family apart."""
-    return alt.StrokeDash(f"{field}:N", scale=_within_family(names, _DASHES), title=title, **options)
+    return alt.StrokeDash(f"{field}:N", scale=_within_family(_families(names), _DASHES), title=title, **options)
 
 
 def family_color(
@@ -110,5 +120,5 @@ def intervals(base: alt.Chart, low: str, high: str, axis: Literal["x", "y"] = "y
 
 def legend_focus(field: str = "label") -> tuple[alt.Parameter, Any]:
     """A selection made by clicking the legend, and the opacity that fades all else."""
-    chosen = alt.selection_point(fields=[field], bind="legend")
+    chosen = alt.selection_point("focus", fields=[field], bind="legend")
     return chosen, alt.condition(chosen, alt.value(1), alt.value(0.12))

@@ -98,19 +98,20 @@ class Figure:
 
     def color(self, series: str, shown: Sequence[str] = ()) -> alt.Color:
         if series == "label":
-            return charts.pipeline_color(self._pipelines(shown))
+            return charts.label_color(self._families(shown))
         return alt.Color(
             f"{series}:N", title=None, scale=alt.Scale(domain=list(shown) or distinct(self._table[series]))
         )
 
     def shape(self, series: str, shown: Sequence[str] = ()) -> alt.Shape:
         if series == "label":
-            return charts.pipeline_shape(self._pipelines(shown))
+            return charts.label_shape(self._families(shown))
         return alt.Shape(f"{series}:N", title=None, scale=self.color(series, shown)["scale"])
 
-    def _pipelines(self, labels: Sequence[str]) -> list[str]:
+    def _families(self, labels: Sequence[str]) -> dict[str, str]:
+        """From the table, since a method that ran elsewhere is not there to be asked."""
         rows = self._table[self._table["label"].isin(labels)] if labels else self._table
-        return distinct(rows["pipeline"])
+        return dict(zip(rows["label"], rows["family"], strict=True))
 
     def finish(self, layers: Sequence[alt.Chart], title: str, *, height: int, margin: int) -> Any:
         data = self._data

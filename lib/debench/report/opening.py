@@ -69,12 +69,14 @@ def _details(notebook: str, parameters: Mapping[str, Any]) -> str:
     seed = f" (seed {escape(str(parameters['seed']))})" if "seed" in parameters else ""
     return (
         f"<details><summary>Parameters{seed}, versions and how to re-run this page</summary>"
-        f"<pre>{escape(listing)}</pre><p>Re-run it with:</p><pre>{escape(command)}</pre><p>{versions}.</p></details>"
+        f"<pre>{escape(listing)}</pre><p>Re-run it from the folder that holds params/ "
+        f"with:</p><pre>{escape(command)}</pre><p>{versions}.</p></details>"
     )
 
 
 def _show_warnings_on_the_page() -> None:
     """Standard error carries progress bars and is left off pages; a warning about the data must not go with it."""
+    warnings.simplefilter("default", DebenchWarning)  # Again, if an earlier page in this kernel showed the same.
     to_stderr = warnings.showwarning
 
     def show(message: Warning | str, category: type[Warning], *where: Any, **options: Any) -> None:

@@ -8,9 +8,8 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from debench.data.origin import LOAD_OPTIONS
 from debench.errors import DebenchError, unknown_name
-from debench.settings import NOTEBOOK, project_path
+from debench.settings import LOAD_OPTIONS, NOTEBOOK, project_path
 
 # Keys of a parameter file that place the page in the book; no notebook declares them.
 PAGE_KEYS = ("title", "book", "order", "notebook")

@@ -60,8 +60,9 @@ def rate_lines(
     promise = [] if nominal is None else [charts.nominal_line(nominal)]
     if is_crowded:
         return figure.one_by_one(alt.layer(grey, *promise), layers, series, title)
+    height = 130 if panels and table[panels].nunique() > 4 else 230
     others = [grey.transform_filter({"not": alt.FieldOneOfPredicate(series, shown)}).encode(tooltip=figure.tooltip)]
-    return figure.finish([*(others if highlight else []), *layers, *promise], title, height=230, margin=50)
+    return figure.finish([*(others if highlight else []), *layers, *promise], title, height=height, margin=50)
 
 
 def rate_dots(

@@ -7,6 +7,7 @@ import pandas as pd
 
 from debench.data import Dataset, Origin
 from debench.errors import Caution, DebenchError
+from debench.methods import get_pipeline
 from debench.report.prose import note, say
 from debench.report.tables import table
 from debench.study import SweepResults
@@ -35,6 +36,20 @@ def described(name: str) -> str:
     ('brain (gtex)', 'yeast')
     """
     return f"{_MATERIAL[name]} ({name})" if name in _MATERIAL else name
+
+
+def spoken(pipeline: str) -> str:
+    """A pipeline's label without the comma that would break up a sentence.
+
+    >>> spoken("deseq2_filtered")
+    'DESeq2 (filtered)'
+    """
+    return spoken_label(get_pipeline(pipeline).label)
+
+
+def spoken_label(label: str) -> str:
+    name, _, variant = label.partition(", ")
+    return f"{name} ({variant})" if variant else name
 
 
 def with_interval(row: Any, name: str, number_format: str = ".1%") -> str:
@@ -72,6 +87,10 @@ def describe_sweep(results: SweepResults, origin: Origin) -> None:
     if not origin.in_catalog:
         _show_unadjusted(origin.data)
     say("{summary} Whiskers, and ranges in brackets, are 95% intervals over the repetitions.", summary=results.summary)
+    show_failures(results)
+
+
+def show_failures(results: SweepResults) -> None:
     if len(failures := results.failures()):
         note("A failed analysis is left out of every rate; it is not scored as finding nothing.", kind="warning")
         by_cause = failures.groupby(["label", "failure"], sort=False)["failures"].sum().reset_index()
@@ -109,7 +128,7 @@ def describe_table(whole: Dataset, used: Dataset) -> None:
         groups=[f"{size} {group}" for group, size in used.group_sizes.items()],
         subset=f", a seeded choice from {len(whole.groups)}" if len(used.groups) < len(whole.groups) else "",
     )
-    _show_unadjusted(whole)
+    _show_unadjusted(whole if used.covariates.empty else whole.adjusted_for([]))
 
 
 def _show_unadjusted(data: Dataset) -> None:

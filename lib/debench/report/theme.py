@@ -7,9 +7,10 @@ from base64 import b64encode
 from typing import Any
 
 import altair as alt
+from IPython import get_ipython
 
 from debench.report import outputs
-from debench.settings import NO_PNG
+from debench.settings import NO_PNG, STRICT
 
 # After Okabe and Ito, with the yellow darkened and black made grey so that all show on both backgrounds.
 PALETTE = ["#1a7fc1", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#a39b1e", "#8a8a8a", "#8c6bd6", "#a6683c"]
@@ -69,6 +70,12 @@ def _render(spec: dict[str, Any], **_: Any) -> tuple[dict[str, Any], dict[str, A
 
 def enable() -> None:
     """Make this the theme and the renderer of every Altair chart."""
+    # Otherwise each part of a chart is checked against the schema as it is made, and again with the whole.
+    alt.utils.schemapi.disable_debug_mode()
     alt.theme.register("debench", enable=True)(lambda: {"config": _CONFIG})
     alt.renderers.register("debench", _render)
     alt.renderers.enable("debench")
+    # That last check takes most of a page's time. The project's own book keeps it, and so does JupyterLab.
+    if os.environ.get(NO_PNG) and not os.environ.get(STRICT) and (shell := get_ipython()):
+        formatter = shell.display_formatter.mimebundle_formatter
+        formatter.for_type(alt.TopLevelMixin, lambda chart: _render(chart.to_dict(validate=False)))

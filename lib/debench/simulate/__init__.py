@@ -5,6 +5,7 @@ Adding a simulator is one file and one entry in `SIMULATORS`.
 """
 
 from debench.simulate.blocks import Batches, Pairs
+from debench.simulate.labelled import simulate_table
 from debench.simulate.mock_groups import MockGroups
 from debench.simulate.negative_binomial import NegativeBinomial
 from debench.simulate.real_groups import RealGroups
@@ -32,4 +33,5 @@ __all__ = [
     "ThinnedSignal",
     "as_list",
     "grid",
+    "simulate_table",
 ]

@@ -10,8 +10,10 @@ import pandas as pd
 
 from debench.data import Dataset
 from debench.data.adjustment import without_blanks
+from debench.data.covariates import design_matrix
 from debench.errors import DebenchError, unknown_name
-from debench.models.plain_fit import fit_genes
+from debench.models.design import model_for
+from debench.models.plain_fit import fit_genes, gene_dispersions
 from debench.normalize import size_factors
 from debench.stats.ranks import wilcoxon_p
 
@@ -34,6 +36,8 @@ class Selection:
         The group that plays the baseline. By default the dataset's own.
     covariate, levels
         The column of the sample sheet that holds pairs or batches, and which of them to use. By default all.
+    with_design
+        Keep the dataset's own covariates, for the simulators that follow its design.
     """
 
     source_groups: tuple[str, ...] = ()
@@ -43,6 +47,7 @@ class Selection:
     source_baseline: str | None = None
     covariate: str | None = None
     levels: tuple[str, ...] = ()
+    with_design: bool = False
 
     def __post_init__(self) -> None:
         # One spelling for each selection, because it is part of the store's key.
@@ -55,8 +60,8 @@ class Selection:
 
     @property
     def key(self) -> dict[str, Any]:
-        """Its part of the store's key. The last three count only when set, so that stores without them still serve."""
-        optional = ("source_baseline", "covariate", "levels")
+        """Its part of the store's key. The last four count only when set, so that stores without them still serve."""
+        optional = ("source_baseline", "covariate", "levels", "with_design")
         return {name: value for name, value in asdict(self).items() if value or name not in optional}
 
     def available(self, group_sizes: Mapping[str, int]) -> tuple[int, int]:
@@ -94,6 +99,8 @@ class Source:
         Name and biotype of each row.
     covariate
         The pair or batch of each column, if the selection names one.
+    design
+        The dataset's covariates by column, if the selection keeps them; otherwise no columns.
     """
 
     def __init__(self, dataset: Dataset, selection: Selection | None = None) -> None:
@@ -120,11 +127,13 @@ class Source:
         if not keep.any():
             raise DebenchError(f"No gene of {dataset.name} is left by biotypes, max_zeros and max_zero_share.")
 
+        self.design = dataset.covariates.loc[groups.index] if selection.with_design else pd.DataFrame()
         self.name = dataset.name
         # Column-major, because every table is a choice of columns.
         self.counts = np.asfortranarray(counts[keep], dtype=np.int64)
         self.genes = dataset.counts.index[keep].to_numpy()
         self.biotypes = biotypes[keep]
+        self.in_other = in_other
         self.baseline, self.other = np.flatnonzero(~in_other), np.flatnonzero(in_other)
 
     @cached_property
@@ -140,12 +149,16 @@ class Source:
     @cached_property
     def de_weights(self) -> np.ndarray:
         """SimSeq's weight of each gene: the probability that it differs between the two groups."""
-        return de_weights(self.counts, self.sizes, np.isin(np.arange(len(self.sizes)), self.other))
+        return de_weights(self.counts, self.sizes, self.in_other)
 
     @cached_property
     def negative_binomial(self) -> tuple[np.ndarray, np.ndarray]:
-        """Mean and dispersion of each gene in the baseline group."""
-        return fit_genes(self.counts[:, self.baseline], self.sizes[self.baseline])
+        """Mean and dispersion of each gene in the baseline group. What a `design` explains is not dispersion."""
+        mean, dispersion = fit_genes(self.counts[:, self.baseline], self.sizes[self.baseline])
+        if self.design.size:
+            model = model_for(*design_matrix(self.design, self.in_other))
+            dispersion = gene_dispersions(self.counts, self.sizes, model)
+        return mean, dispersion
 
 
 def de_weights(counts: np.ndarray, sizes: np.ndarray, in_other: np.ndarray) -> np.ndarray:

@@ -52,7 +52,9 @@ class _Parameters(BaseModel):
     counts_column: Label | None = _about("For a folder with one file a sample, the column of counts.")
     layer: Label | None = _about("For AnnData, the layer of raw counts.")
     datasets: Some[str] = _about("The catalog datasets that a summary covers.")
-    subsample: Annotated[int, Field(ge=2)] | None = _about("Use a seeded choice of at most this many samples a group.")
+    subsample: Annotated[int, Field(ge=2)] | None = _about(
+        "Use a seeded choice of at most this many samples per group."
+    )
 
     pipelines: Some[str] = _about("Pipeline names, `NORMALIZER+TEST` pairs, or `module:function` for your own.")
     normalizers: Annotated[Several[str], Field(min_length=2)] = _about("Two or more normalizers to compare.")
@@ -61,7 +63,7 @@ class _Parameters(BaseModel):
 
     simulator: Simulator = _about("`simseq`, `thinning` or `negative_binomial`.")
     simulators: Some[Simulator] = _about("Several of those, to compare.")
-    n_per_group: Some[Annotated[int, Field(ge=2)]] = _about("The numbers of samples a group, each 2 or more.")
+    n_per_group: Some[Annotated[int, Field(ge=2)]] = _about("The numbers of samples per group, each 2 or more.")
     de_share: Some[Annotated[float, Field(ge=0, lt=1)]] = _about("The shares of genes that are DE, from 0 to below 1.")
     effect_min: NotNegative = _about("The smallest absolute log2 fold change that a simulator gives a DE gene.")
     effect_sd: NotNegative = _about("The standard deviation of the half-normal amount added to `effect_min`.")
@@ -73,6 +75,7 @@ class _Parameters(BaseModel):
     depth_mean: Several[Positive] = _about("Redraw each sample to these mean depths, in millions of reads.")
     depth_sd: Some[NotNegative] = _about("The standard deviations of those depths, in millions of reads.")
     repetitions: Count = _about("The number of simulated tables for each scenario.")
+    pilots: Count = _about("The number of pilot experiments of each size.")
     seed: Annotated[int, Field(ge=0)] = _about("The whole number from which all randomness follows.")
 
     source_groups: Several[Label] = _about("The groups, pooled, that mock comparisons draw from. Empty: the baseline.")
@@ -90,6 +93,7 @@ class _Parameters(BaseModel):
         "Use a random choice of at most this many genes, 20 or more."
     )
     read_in_each_group: bool = _about("Keep only genes with a read in each group, as Assefa et al. do.")
+    adjusted: bool = _about("Adjust for the pairs and batches, which the papers do not.")
 
     positive_lfc: Positive = _about("A TaqMan assay is a true positive above this absolute log2 fold change.")
     negative_lfc: Positive = _about("A TaqMan assay is a true negative below this absolute log2 fold change.")

@@ -61,6 +61,11 @@ class SweepResults:
         return self.plan.scoring.levels
 
     @property
+    def curve_levels(self) -> tuple[float, ...]:
+        """Those and further ones, from 0.1% to 50%. Cells from before version 0.3 have no rates at the further ones."""
+        return tuple(sorted(self.levels + self.plan.scoring.further_levels))
+
+    @property
     def strata(self) -> list[str]:
         """The strata that have genes."""
         return [name for name in STRATA if (self._count("null", name) + self._count("de", name)).any()]
@@ -116,16 +121,23 @@ class SweepResults:
         ``lfc_bias``, ``lfc_rmse`` and the ``coverage`` of 95% intervals. ``seconds`` is the median CPU time. All are
         missing for cells that version 0.1 stored.
         """
+        by, table = ["scenario", "pipeline", "stratum"], self._measured(strata)
+        means = summarise(table, by, {name: name for name in MEASURES})
+        return self._labelled(means.assign(seconds=table.groupby(by, sort=False)[SECONDS].median().to_numpy()))
+
+    def measured(self, strata: Strata = "all") -> pd.DataFrame:
+        """The values behind `measures`, with one row for each repetition."""
+        return self._labelled(self._measured(strata))
+
+    def _measured(self, strata: Strata) -> pd.DataFrame:
         parts = []
         for stratum in as_list(strata):
             if stratum not in MEASURED_STRATA:
                 raise unknown_name("stratum of these measures", stratum, MEASURED_STRATA)
             stored = {f"{name} {stratum}": name for name in MEASURES} | {SECONDS: SECONDS}
             values = self._scored.reindex(columns=list(stored)).astype(float).rename(columns=stored)
-            parts.append(self._scored[["scenario", "pipeline"]].assign(stratum=stratum).join(values))
-        by, table = ["scenario", "pipeline", "stratum"], pd.concat(parts)
-        means = summarise(table, by, {name: name for name in MEASURES})
-        return self._labelled(means.assign(seconds=table.groupby(by, sort=False)[SECONDS].median().to_numpy()))
+            parts.append(self._scored[["scenario", "pipeline", "repetition"]].assign(stratum=stratum).join(values))
+        return pd.concat(parts, ignore_index=True)
 
     def paired(self, rate: str, first: str, second: str, levels: Levels = 0.05, strata: Strata = "all") -> pd.DataFrame:
         """The ``difference`` in a rate, first pipeline minus second, with its interval.
@@ -197,13 +209,14 @@ class SweepResults:
         if stratum not in STRATA:
             raise unknown_name("stratum", stratum, STRATA)
         parts = QUARTILES if stratum == "all" else [stratum]
-        return np.sum([self._scored[f"{what} {part}"].to_numpy() for part in parts], axis=0)
+        absent = pd.Series(np.nan, self._scored.index)
+        return np.sum([self._scored.get(f"{what} {part}", absent).to_numpy() for part in parts], axis=0)
 
     def _outcomes(self, levels: Levels, strata: Strata) -> pd.DataFrame:
         parts = []
         for stratum, level in product(as_list(strata), map(float, as_list(levels))):
-            if level not in self.levels:
-                raise unknown_name("nominal level", level, map(str, self.levels))
+            if level not in self.curve_levels:
+                raise unknown_name("nominal level", level, map(str, self.curve_levels))
             counted = ("null", "de", f"false@{level}", f"true@{level}", "unscored_null", "unscored_de")
             null, de, false, true, unscored_null, unscored_de = (self._count(what, stratum) for what in counted)
             part = self._scored[["scenario", "pipeline", "repetition"]].assign(
@@ -221,7 +234,7 @@ class SweepResults:
                 unscored=_ratio(unscored_null + unscored_de, null + de),
                 tpp_of_scored=_ratio(true, de - unscored_de),
             )
-            parts.append(part[part["genes"] > 0])
+            parts.append(part[(part["genes"] > 0) & part["false"].notna()])
         return pd.concat(parts, ignore_index=True)
 
     def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:

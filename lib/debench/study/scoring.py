@@ -23,6 +23,9 @@ MEASURED_STRATA = ("all", *BIOTYPES)
 SECONDS = "seconds"
 """The last score: the pipeline's CPU time. It alone differs from run to run."""
 
+CURVE_LEVELS = (0.001, 0.005, 0.02, 0.03, 0.3, 0.5)
+"""Further nominal levels at which calls are counted. They are no part of the store's key, so older cells lack them."""
+
 P_EDGES = (0.0, 0.001, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 """Bins for the raw p-values of null genes, each closed on the right."""
 
@@ -53,6 +56,15 @@ class Scoring:
         ]
 
     @property
+    def further_levels(self) -> tuple[float, ...]:
+        return tuple(level for level in CURVE_LEVELS if level not in self.levels)
+
+    @property
+    def further_columns(self) -> list[str]:
+        counted = (f"{kind}@{level}" for level in self.further_levels for kind in ("false", "true"))
+        return [f"{what} {stratum}" for what in counted for stratum in STORED_STRATA]
+
+    @property
     def columns(self) -> list[str]:
         """The name of each number that `Scorer.score` returns."""
         counts = [f"{what} {stratum}" for what in self.counted for stratum in STORED_STRATA]
@@ -61,6 +73,7 @@ class Scoring:
             *counts,
             *about_table,
             *(f"{what} {stratum}" for stratum in MEASURED_STRATA for what in MEASURES),
+            *self.further_columns,
             SECONDS,
         ]
 
@@ -96,10 +109,12 @@ class Scorer:
             *(p_bin == number for number in range(len(P_EDGES) - 1)),
         ]
         counts = np.array(flags, dtype=np.float32) @ self._strata
+        further = [(q <= level) & truth for level in self._scoring.further_levels for truth in (null, de)]
+        on_curve = np.array(further, dtype=np.float32).reshape(-1, len(q)) @ self._strata
         # Further digits would be noise, and would take most of the room in a store.
         measures = np.round(self._measures(result), 3).ravel()
         return np.concatenate(
-            [counts.ravel(), self._about_table, measures, [float(f"{seconds:.2g}")]], dtype=np.float32
+            [counts.ravel(), self._about_table, measures, on_curve.ravel(), [float(f"{seconds:.2g}")]], dtype=np.float32
         )
 
     def _measures(self, result: Result) -> np.ndarray:

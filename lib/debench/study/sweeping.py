@@ -98,6 +98,8 @@ def sweep(
 
 def _checksum(origin: Origin, selection: Selection) -> str:
     """A user can edit a sheet, so the pairs or batches that are drawn from count as data too."""
+    if selection.with_design:
+        return sha256(f"{origin.checksum} {origin.data.covariates.to_json()}".encode()).hexdigest()
     if origin.in_catalog or (labels := selection.labels(origin.data)) is None:
         return origin.checksum
     return sha256(f"{origin.checksum} {labels.tolist()}".encode()).hexdigest()

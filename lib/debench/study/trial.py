@@ -68,9 +68,8 @@ class Trial:
                 scores = np.zeros(len(self.scoring.columns), dtype=np.float32)
             if task.repetition == 0:
                 # A failure says nothing of the other tables, so its witness matches no other.
-                witness = (
-                    uuid4().hex if failure else witness_of(scores[:-1], *self._telling(pipeline, result, table, seed))
-                )
+                stable = scores[: -len(self.scoring.further_columns) - 1]
+                witness = uuid4().hex if failure else witness_of(stable, *self._telling(pipeline, result, table, seed))
             key = task.scenario.key, name, pipeline.revision, task.repetition
             cells.append(Cell(*key, failure, scores, repeatable, witness))
         return cells

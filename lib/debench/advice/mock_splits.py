@@ -1,0 +1,69 @@
+"""Methods tried on a user's own noise: comparisons in which nothing differs, and then the same with known changes."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from debench.data import Dataset
+from debench.simulate import Selection, ThinnedSignal, grid
+from debench.simulate.own_design import MockDesign, complete_pairs
+from debench.study import Scoring, SweepResults, sweep
+
+DE_SHARE = 0.1
+REPETITIONS, GENES = 40, 3000
+# Each of these allows ten different splits. With fewer, the repetitions would be the same few tables.
+FEWEST_SAMPLES, FEWEST_PAIRS = 6, 5
+LARGEST, LARGEST_ADJUSTED = 40, 20
+
+
+def can_split(data: Dataset) -> bool:
+    return mock_size(data, source_group(data, pd.Series(data.group_sizes))) is not None
+
+
+def source_group(data: Dataset, bcv: pd.Series) -> str | None:
+    """The group to split. False calls come from noise, so the more variable one is the fairer test."""
+    sizes = pd.Series(data.group_sizes)
+    return next(iter(bcv[sizes >= max(FEWEST_SAMPLES, sizes.max() / 2)].nlargest(1).index), None)
+
+
+def mock_size(data: Dataset, group: str | None) -> int | None:
+    """Samples per arm, as near to the real comparison's as the samples allow. None if they are too few."""
+    smaller = min(data.group_sizes.values())
+    if data.covariates.empty:
+        return None if group is None else min(data.group_sizes[group] // 2, smaller, LARGEST)
+    if (pairs := complete_pairs(data.covariates, (data.groups == data.other).to_numpy())) is not None:
+        return min(len(pairs), LARGEST_ADJUSTED) if len(pairs) >= FEWEST_PAIRS else None
+    return min(smaller, LARGEST_ADJUSTED) if smaller >= FEWEST_SAMPLES else None
+
+
+def run_mock_splits(
+    data: Dataset, bcv: pd.Series, pipelines: Sequence[str], nominal: float, repetitions: int, max_genes: int, seed: int
+) -> SweepResults | None:
+    """None if there are too few samples to split. `bcv` is by group."""
+    group = source_group(data, bcv)
+    if (n := mock_size(data, group)) is None:
+        return None
+    is_adjusted = not data.covariates.empty
+    scenarios = grid(
+        MockDesign if is_adjusted else ThinnedSignal, n_per_group=n, de_share=[0, DE_SHARE], max_genes=max_genes
+    )
+    selection = Selection(with_design=True) if is_adjusted else Selection(source_baseline=group)
+    scoring = Scoring.including(nominal)
+    return sweep(data, scenarios, pipelines, selection=selection, scoring=scoring, repetitions=repetitions, seed=seed)
+
+
+def summarise_splits(results: SweepResults, nominal: float) -> pd.DataFrame:
+    """By pipeline: ``false_alarms`` where nothing differs; ``fdr`` and ``tpr`` where some genes do; and ``ruled_out``.
+
+    A pipeline is ruled out if it clearly fails either test, or cannot run on tables that others can analyse.
+    """
+    rates = results.rates(nominal).set_index("pipeline")
+    null, signal = (rates[(rates["de_share"] > 0) == has_signal] for has_signal in (False, True))
+    failures = null["failures"] + signal["failures"]
+    return pd.concat(
+        [
+            signal.filter(regex="^(label|family|n_per_group|fdr|tpr)"),
+            null.filter(regex="^any_false").rename(columns=lambda name: name.replace("any_false", "false_alarms")),
+        ],
+        axis=1,
+    ).assign(ruled_out=(null["control"] == "fails") | (signal["control"] == "fails") | (failures > failures.min()))

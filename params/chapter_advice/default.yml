@@ -1,0 +1,1 @@
+title: Is the advice any good?

@@ -1,0 +1,4 @@
+title: "A look at breast tumours"
+order: 12
+book: papers
+dataset: brca

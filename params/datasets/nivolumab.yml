@@ -1,0 +1,4 @@
+title: "A look at melanomas"
+order: 13
+book: papers
+dataset: nivolumab
