@@ -25,6 +25,8 @@ A short course:
   - lesson4_tests
   - lesson5_multiple_testing
   - lesson6_simulation
+  - lesson7_pairs_and_batches
+  - lesson8_low_counts
   - teachers.md
   - glossary.md
 About: [credits]

@@ -2,7 +2,7 @@ title: "Lung tumours, thinned to fewer reads"
 order: 1
 dataset: lusc
 n_per_group: [5, 10, 15, 20, 25, 30, 35, 40]
-repetitions: 10
+repetitions: 50
 max_genes: null
 source_groups: [tumour]
 # The paper tried the first three.

@@ -7,6 +7,7 @@ import pytest
 
 from debench import DebenchError, load
 from debench.book.contents import book_parts, table_of_contents
+from debench.book.links import for_the_book
 from debench.book.pages import Page, read_page
 from debench.report.parameters import literal_assignments, running_parameters
 from debench.settings import LOAD_OPTIONS, project_path
@@ -104,10 +105,22 @@ def test_every_parameter_file_is_a_page_and_papers_only_adds():
     assert len(set(papers)) == len(files)
 
 
+@pytest.mark.parametrize("path", sorted(project_path("notebooks").glob("*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebooks_links_and_citations_work_in_jupyterlab(path):
+    text = "\n".join(cell.source for cell in nbformat.read(path, as_version=4).cells)
+    assert "{cite" not in text
+    assert all((path.parent / file).is_file() for file in re.findall(r"\]\((?!https:)([\w./-]+\.\w+)[#)]", text))
+    assert all(
+        doi in project_path("book/references.bib").read_text("utf-8") for doi in re.findall(r"doi\.org/([^)]+)", text)
+    )
+
+
 def test_every_link_names_a_page_of_the_book():
     pages = {Path(page.name).stem for _, pages in book_parts(papers=True) for page in pages}
     sources = [*project_path("notebooks").glob("*.ipynb"), *project_path("book").glob("*.md")]
-    texts = [path.read_text("utf-8") for path in sources if not path.name.startswith(("own_", "benchmark_"))]
+    texts = [
+        for_the_book(path.read_text("utf-8")) for path in sources if not path.name.startswith(("own_", "benchmark_"))
+    ]
     assert {name for text in texts for name in re.findall(r"([\w-]+)\.html", text)} <= pages
 
 

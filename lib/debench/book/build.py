@@ -13,10 +13,12 @@ from debench.book.contents import Part, book_parts, table_of_contents
 from debench.book.execute import compile_kernels, run_page, run_pages
 from debench.book.figure_files import figure_files
 from debench.book.from_disk import with_search_excerpts, without_dead_links
+from debench.book.links import for_the_book
 from debench.book.output import FRONT_PAGE, OutputFolder
 from debench.book.page_cache import PageCache
 from debench.book.pages import Page
 from debench.book.publish import publish
+from debench.book.slides import as_slides, slides_of
 from debench.errors import DebenchError
 from debench.settings import FRESH, NO_PNG, STRICT
 
@@ -101,21 +103,23 @@ def _site(
 ) -> dict[str, bytes]:
     sources: dict[str, str] = {}
     downloads: dict[str, bytes] = {}
-    figures = {}
+    figures, lessons = {}, []
     for _, members in parts:
         for page in members:
             if isinstance(page, Path):
-                sources[page.name] = page.read_text("utf-8")
+                sources[page.name] = for_the_book(page.read_text("utf-8"))
             else:
                 sources[f"{page.name}.ipynb"], exhibits = publish(page, executed[page.name])
                 downloads |= {name: text.encode() for name, text in exhibits.downloads.items()}
                 figures.update(exhibits.figures)
+                lessons += [page.name] * page.is_lesson
     _ensure_bibliography(sources)
     with ThreadPoolExecutor(1) as beside:
         site = beside.submit(assembler.assemble, sources, table_of_contents(parts), title, cache)
         for stem, spec in figures.items():
             downloads |= figure_files(stem, spec)
-        return with_search_excerpts(site.result()) | downloads
+        files = with_search_excerpts(site.result())
+    return files | downloads | {slides_of(name): as_slides(files[f"{name}.html"]) for name in lessons}
 
 
 def _ensure_bibliography(sources: dict[str, str]) -> None:

@@ -32,6 +32,10 @@ class Page:
     chapter: str = ""  # the name of the page that it sits beneath
     report: Path | None = None  # the folder that its paths are relative to
 
+    @property
+    def is_lesson(self) -> bool:
+        return self.notebook.stem.startswith("lesson")
+
 
 def read_page(path: str | Path, overrides: Mapping[str, Any] | None = None, *, typed: bool = False) -> Page:
     """The page of a parameter file, or of a notebook with its own values.

@@ -9,7 +9,9 @@ from nbformat import NotebookNode
 
 from debench.book.exhibits import Exhibits, download_link
 from debench.book.from_disk import as_script
+from debench.book.links import for_the_book
 from debench.book.pages import Page
+from debench.book.slides import slides_of
 from debench.report import outputs
 from debench.report.prose import as_text
 
@@ -45,12 +47,15 @@ def publish(page: Page, executed: NotebookNode) -> tuple[str, Exhibits]:
     notebook, exhibits = _tidied(page, executed), Exhibits(page.name, offers_figures=bool(page.report))
     # Where the answer should come first, what ran and on which data goes to the foot of the page.
     notebook.cells.sort(key=lambda cell: "opening-last" in cell.metadata.get("tags", ()))
-    is_lesson = page.notebook.stem.startswith("lesson")
     for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.metadata = _display_metadata(cell, is_lesson)
+        if cell.cell_type == "markdown":
+            cell.source = for_the_book(cell.source)
+        elif cell.cell_type == "code":
+            cell.metadata = _display_metadata(cell, page.is_lesson)
             for output in cell.outputs:
                 exhibits.embed(output)
+                if "text/markdown" in output.get("data", ()):
+                    output.data["text/markdown"] = for_the_book(output.data["text/markdown"])
                 if _is_opening(output):
                     output.data["text/html"] += _place_in_book(page) + download_link(
                         f"{page.name}.ipynb", "this page as a notebook"
@@ -62,6 +67,8 @@ def publish(page: Page, executed: NotebookNode) -> tuple[str, Exhibits]:
 
 
 def _place_in_book(page: Page) -> str:
+    if page.is_lesson:
+        return f'<p class="debench-download"><a href="{slides_of(page.name)}">Show this lesson as slides</a></p>'
     if not page.chapter:
         return ""
     chapter = f'<a href="{page.chapter}.html">Its chapter</a>'

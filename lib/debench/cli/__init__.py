@@ -68,9 +68,14 @@ def build_parser() -> argparse.ArgumentParser:
 
     students = command("students", _students, "write the lessons without solutions, with a seed for each student")
     students.add_argument("names", nargs="*", metavar="NAME", help="the students")
-    students.add_argument("--roster", type=Path, metavar="FILE", help="a text file with one name a line")
-    students.add_argument("--seed", type=int, default=0, help="change it to give a class new seeds (default: 0)")
-    students.add_argument("--out", type=Path, required=True, metavar="DIR", help="gets one folder a student")
+    students.add_argument("--roster", type=Path, metavar="FILE", help="a text file with one name on each line")
+    students.add_argument("--seed", type=int, help="give new seeds to everyone who has not started work")
+    students.add_argument("--out", type=Path, required=True, metavar="DIR", help="gets a folder for each student")
+
+    teacher = command("teacher", _teacher, "write each student's answer key, and the lessons' slides")
+    teacher.add_argument("course", type=Path, metavar="COURSE", help="the folder that `debench students` wrote")
+    teacher.add_argument("--lessons", type=int, nargs="+", default=[], metavar="N", help="only these (default: all)")
+    teacher.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
 
     record = command("record", _record, "make book/results from the real-data pages, or check it")
     record.add_argument("pages", nargs="*", metavar="PAGE", help="such as simulation/zhang (default: all)")
@@ -195,10 +200,16 @@ def _book(arguments: argparse.Namespace) -> Path:
 
 
 def _students(arguments: argparse.Namespace) -> Path:
-    from debench.book.students import write_student_copies
+    from debench.book.students import read_roster, write_student_copies
 
-    roster = arguments.roster.read_text("utf-8-sig").splitlines() if arguments.roster else []
+    roster = read_roster(arguments.roster) if arguments.roster else []
     return write_student_copies([*arguments.names, *roster], arguments.out, seed=arguments.seed)
+
+
+def _teacher(arguments: argparse.Namespace) -> Path:
+    from debench.book.teacher import write_teachers_book
+
+    return write_teachers_book(arguments.course, arguments.out, arguments.lessons)
 
 
 def _record(arguments: argparse.Namespace) -> str:

@@ -22,11 +22,12 @@ from debench.settings import COMMAND
 _PACKAGES = ("debench", "numpy", "scipy", "pandas", "numba", "altair", "papermill")
 
 
-def start(notebook: str, *, datasets: Iterable[str] | None = None, check: bool = True) -> None:
+def start(notebook: str, *, datasets: Iterable[str] | None = None, check: bool = True, details: bool = True) -> None:
     """Open a page. Call it in the cell after the parameters.
 
     `datasets` are the sources to credit, by default the `dataset` or `datasets` parameter.
     `check=False` is for a notebook whose parameters are not those of the studies.
+    `details=False` leaves out the command that re-runs the page, which would give a student the solutions.
     """
     if (shell := get_ipython()) is None:
         raise DebenchError("report.start() opens a notebook page; there is no notebook running.")
@@ -40,7 +41,7 @@ def start(notebook: str, *, datasets: Iterable[str] | None = None, check: bool =
         datasets = parameters.get("datasets") or ([parameters["dataset"]] if parameters.get("dataset") else [])
     theme.enable()
     _show_warnings_on_the_page()
-    html = "".join(map(_source, datasets)) + _details(notebook, parameters)
+    html = "".join(map(_source, datasets)) + (_details(notebook, parameters) if details else "")
     html = f'<div class="debench-opening tex2jax_ignore">{html}</div>'
     display({"text/html": html}, metadata={"debench_opening": True}, raw=True)
 
