@@ -57,9 +57,12 @@ _RESERVED = re.compile(
 )
 
 
+_UNTRUSTED = 'To see this chart, choose "Trust Notebook" in the command palette of JupyterLab, or run the cell.'
+
+
 def _render(spec: dict[str, Any], **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     spec = json.loads(_RESERVED.sub('"\\1\N{WORD JOINER}"', json.dumps(spec)))
-    bundle: dict[str, Any] = {outputs.CHART: spec, "text/plain": "<chart>"}
+    bundle: dict[str, Any] = {outputs.CHART: spec, "text/plain": _UNTRUSTED}
     if not os.environ.get(NO_PNG):
         import vl_convert
 
