@@ -85,7 +85,7 @@ def _sweeps(folder: Path, seed: int) -> Iterator[Measure]:
     total = profile.runcall(seconds, 1, 40)
     inside = pstats.Stats(profile).stats.items()
     in_methods = sum(row[3] for (file, _, name), row in inside if name == "run" and file.endswith("registry.py"))
-    yield "share of a 13-tool sweep outside the methods", 1 - in_methods / total
+    yield "share of a 13-method sweep outside the methods", 1 - in_methods / total
     yield "two workers against one, 400 tables", seconds(1, 400) / seconds(2, 400)
 
 

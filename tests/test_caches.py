@@ -1,23 +1,25 @@
 import pytest
 
-from debench.book import assemble
+from debench.book.assemble import Assembler
 from debench.methods.custom.modules import _is_installed
 from debench.settings import private_folder
 
 
 def test_a_damaged_script_or_site_is_made_again(tmp_path, monkeypatch):
-    def build(book):
-        (book / "_build/html").mkdir(parents=True)
-        (book / "_static/vega.js").rename(book / "_build/html/vega.js")
+    def site():
+        with Assembler() as assembler:
+            files = assembler.assemble(
+                {"index.md": "# A"}, {"format": "jb-book", "root": "index"}, "", tmp_path / "site"
+            )
+        return files["_static/vega.js"]
 
     monkeypatch.setenv("DEBENCH_CACHE", str(tmp_path))
-    monkeypatch.setattr(assemble, "_run_jupyter_book", build)
-    whole = assemble.assemble({}, {}, "", tmp_path / "site")
-    scripts = list(tmp_path.rglob("*.js"))
+    whole = site()
+    scripts = list(tmp_path.rglob("vega*.js"))
     assert len(scripts) == 2
     for script in scripts:
         script.write_bytes(script.read_bytes()[:100])
-    assert assemble.assemble({}, {}, "", tmp_path / "site") == whole
+    assert site() == whole
 
 
 @pytest.mark.skipif("os.name != 'posix'")

@@ -35,7 +35,7 @@ def test_two_empty_lists_have_no_overlap_to_speak_of():
 
 def test_agreement_matches_a_direct_calculation(cohort, page):
     data = prepare(cohort, subsample=12, max_genes=600)
-    answers = page.run_tools(data, ["limma_voom", "limma_qn"])
+    answers = page.run_methods(data, ["limma_voom", "limma_qn"])
     genes = strata(data)["mRNA"]
     row = page.agreement(answers, 0.2, {"mRNA": genes}).iloc[0]
     first, second = (set(answers.q.index[genes & (answers.q[name] <= 0.2)]) for name in answers.q)
@@ -47,18 +47,16 @@ def test_agreement_matches_a_direct_calculation(cohort, page):
 def test_a_tool_that_fails_is_named_and_left_out(cohort, register, page):
     register("refuses", lambda counts, groups: None)
     data = prepare(cohort, subsample=3, max_genes=100)
-    answers = page.run_tools(data, ["limma_voom", "refuses", "limma_qn"])
+    answers = page.run_methods(data, ["limma_voom", "refuses", "limma_qn"])
     assert (list(answers.q), list(answers.failures)) == (["limma_voom", "limma_qn"], ["refuses"])
-    with pytest.raises(DebenchError, match="needs two pipelines"):
-        page.run_tools(data, ["limma_voom", "refuses"])
+    with pytest.raises(DebenchError, match="needs two methods"):
+        page.run_methods(data, ["limma_voom", "refuses"])
 
 
-def test_clustering_finds_planted_groups(defined_in):
-    rand_index = defined_in("scorecard").rand_index
+def test_clustering_finds_planted_groups():
     planted = pd.Series([1, 2, 3, 1, 2, 3], list("abcdef"))
     leaves, branches = cluster(pd.DataFrame({"x": planted * 10 + np.arange(6) / 10}))
-    assert rand_index(planted, leaves.set_index("pipeline").cluster) == 1
-    assert rand_index(planted, planted * 0) == pytest.approx(3 / 15)
+    assert set(leaves.groupby("cluster").pipeline.agg(frozenset)) == set(map(frozenset, ("ad", "be", "cf")))
     assert len(branches) == 3 * 5
 
 

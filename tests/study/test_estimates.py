@@ -10,11 +10,10 @@ from debench.study.estimates import Estimate, all_of, difference, mean_of
     ("outcome", "verdict"), [(np.True_, "reproduced"), (np.False_, "contradicted"), (None, "unclear")]
 )
 def test_the_primary_statement_alone_decides(outcome, verdict, defined_in):
-    card = defined_in("scorecard").Scorecard()
-    claim = card.claim("X1", "Something.", "simulation/zhang")
+    claim = defined_in("scorecard").Claim("X1", "Something.", "chapter_simulation")
     claim.decide("It is so", outcome, "measured")
     claim.add("So is this", not outcome, "measured")
-    assert card.verdicts().direction.item() == verdict
+    assert claim.direction == verdict
 
 
 def test_an_interval_that_straddles_a_threshold_decides_nothing():

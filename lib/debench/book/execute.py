@@ -22,10 +22,15 @@ from debench.settings import COMMAND, NOTEBOOK, ONE_THREAD, WORKERS, worker_coun
 
 # papermill logs each line of a kernel's standard error, which is forwarded already.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
-_ASK_FOR_USERS_CODE = (
-    "from debench.methods.custom.modules import users_modules\nfrom debench.methods.registry import registered\n"
-    "users_modules() or registered or None"
-)
+# A last cell. It prints something if the user's code is in the kernel, and then forgets the page's variables,
+# which also closes any file that the page left open.
+_CLOSING = """
+from debench.methods.custom.modules import users_modules
+from debench.methods.registry import registered
+if users_modules() or registered:
+    print("used")
+get_ipython().reset(new_session=False)
+"""
 
 
 def run_page(page: Page, environment: Mapping[str, str]) -> NotebookNode:
@@ -98,7 +103,7 @@ def _execute(page: Page, kernel: Kernel, *, progress: bool) -> NotebookNode:
     from nbclient.exceptions import DeadKernelError
 
     notebook = nbformat.read(page.notebook, as_version=4)
-    notebook.cells.append(nbformat.v4.new_code_cell(_ASK_FOR_USERS_CODE))
+    notebook.cells.append(nbformat.v4.new_code_cell(_CLOSING))
     try:
         executed = papermill.execute_notebook(
             notebook,
@@ -120,7 +125,7 @@ def _execute(page: Page, kernel: Kernel, *, progress: bool) -> NotebookNode:
     except DeadKernelError:
         raise DebenchError(f"Page {page.name}: its kernel died, perhaps for lack of memory.") from None
     finally:
-        kernel.end_page()
+        kernel.disconnect()
     executed.metadata.ran_users_code = bool(executed.cells.pop().outputs)
     return without_location(executed, page.report) if page.report else executed
 

@@ -40,11 +40,10 @@ class Kernel(AsyncKernelManager):
         return self._client
 
     async def begin_page(self, environment: Mapping[str, str]) -> None:
-        """Forget the last page's variables."""
-        code = f"get_ipython().reset(); __import__('os').environ.update({dict(environment)!r})"
+        code = f"__import__('os').environ.update({dict(environment)!r}); get_ipython().execution_count = 1"
         await self._client.execute_interactive(code, silent=True)
 
-    def end_page(self) -> None:
+    def disconnect(self) -> None:
         if self._client:
             self._client.stop_channels()
         self._client = None

@@ -21,6 +21,7 @@ from debench.data import CATALOG, Dataset, Origin, load
 from debench.data.snapshot import to_snapshot
 from debench.errors import Caution, DebenchError
 from debench.methods import ASSEFA_TOOLS
+from debench.report.parameters import read_declaration
 from debench.study.parameters import check_parameters
 
 NOMINAL = 0.05
@@ -103,12 +104,12 @@ def _build(folder: OutputFolder, files: list[Path]) -> Path:
 
 def _following(front: Page) -> dict[str, dict[str, Any]]:
     """By notebook, the parameters that make a page agree with the front page."""
-    data = Origin.of(front.parameters).data
-    settings = {name: front.parameters[name] for name in _ADVICE_SETTINGS if name in front.parameters}
+    parameters = read_declaration(front.notebook).parameters | dict(front.parameters)
+    data, settings = Origin.of(parameters).data, {name: parameters[name] for name in _ADVICE_SETTINGS}
     advice = advise(data, **settings)
     # With many pairs, edgeR robust would take longer than all the rest of the report.
     slow = ["edger_robust"] if data.covariates.size else []
-    level = {"nominal": settings.get("nominal", NOMINAL)}
+    level = {"nominal": settings["nominal"]}
     changes = {
         notebook: {
             "pipelines": suited_to(

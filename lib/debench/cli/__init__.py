@@ -100,7 +100,7 @@ def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--tx2gene", metavar="FILE", help="a table or GTF that gives the gene of each transcript")
     parser.add_argument("--annotation", metavar="FILE", help="each gene's biotype and symbol")
-    parser.add_argument("--counts-column", metavar="COLUMN", help="with one file a sample, the column of counts")
+    parser.add_argument("--counts-column", metavar="COLUMN", help="with one file for each sample, the column of counts")
     parser.add_argument("--layer", help="with AnnData, the layer of raw counts")
     parser.add_argument("--seed", type=int, default=0, help="for everything random (default: 0)")
 

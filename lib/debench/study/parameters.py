@@ -49,7 +49,7 @@ class _Parameters(BaseModel):
         "The columns of the sample sheet to adjust for, or `none`. The papers' studies ignore it."
     )
     tx2gene: str | None = _about("The path of a table or GTF file with the gene of each transcript, or `none`.")
-    counts_column: Label | None = _about("For a folder with one file a sample, the column of counts.")
+    counts_column: Label | None = _about("For a folder with one file for each sample, the column of counts.")
     layer: Label | None = _about("For AnnData, the layer of raw counts.")
     datasets: Some[str] = _about("The catalog datasets that a summary covers.")
     subsample: Annotated[int, Field(ge=2)] | None = _about(
@@ -98,7 +98,7 @@ class _Parameters(BaseModel):
     positive_lfc: Positive = _about("A TaqMan assay is a true positive above this absolute log2 fold change.")
     negative_lfc: Positive = _about("A TaqMan assay is a true negative below this absolute log2 fold change.")
 
-    workers: Count | None = _about("The number of local processes. Empty: one a core.")
+    workers: Count | None = _about("The number of local processes. Empty: one for each core.")
     scheduler: str | None = _about("The address of a Dask scheduler, to use its workers instead.")
 
 

@@ -3,6 +3,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import debench
 from debench import DebenchError
@@ -108,3 +109,12 @@ def test_without_r_the_message_says_what_to_install(script, airway, monkeypatch)
         debench.compare(airway, script("1"))
     with pytest.raises(DebenchError, match=r"Cannot read the R script absent\.R"):
         debench.compare(airway, "absent.R")
+
+
+def test_the_python_example_is_welchs_test(airway):
+    data = airway.adjusted_for([])
+    genes = debench.compare(data, str(project_path("examples/welch.py"))).query("mean > 10")
+    logs = np.log2(debench.normalized_counts(data.counts, "tmm") + 1).loc[genes.index]
+    np.testing.assert_allclose(
+        genes.p, stats.ttest_ind(logs.iloc[:, :4], logs.iloc[:, 4:], axis=1, equal_var=False).pvalue
+    )

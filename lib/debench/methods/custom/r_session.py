@@ -5,9 +5,10 @@ import shutil
 import subprocess
 import weakref
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -40,35 +41,34 @@ class RSession:
                 "An R script needs R, and Rscript is not on the PATH. Install R (r-base-core on Debian and Ubuntu, or "
                 "r-base from conda-forge), and the packages that the script uses."
             )
-        self._folder = Path(mkdtemp(prefix="debench-r-"))
-        (self._folder / "script").write_bytes(script.removeprefix("\N{BOM}".encode()))
-        command = [program, str(Path(__file__).with_name("serve.R")), str(self._folder), _MARK]
-        pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        environment = {**ONE_THREAD, **os.environ}
-        self._process: Any = subprocess.Popen(command, encoding="utf-8", errors="replace", env=environment, **pipes)
-        self.close = weakref.finalize(self, _close, self._process, self._folder)
-        self.takes_covariates = self._answer() == "TRUE"
-        self.versions, self.sourced = self._read("versions"), self._read("sourced")
+        with _exchange() as folder:
+            (folder / "script").write_bytes(script.removeprefix("\N{BOM}".encode()))
+            command = [program, str(Path(__file__).with_name("serve.R")), str(folder), _MARK]
+            pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+            environment = {**ONE_THREAD, **os.environ}
+            self._process: Any = subprocess.Popen(command, encoding="utf-8", errors="replace", env=environment, **pipes)
+            self.close = weakref.finalize(self, _close, self._process)
+            self.takes_covariates = self._answer(folder) == "TRUE"
+            self.versions, self.sourced = _lines(folder / "versions"), _lines(folder / "sourced")
 
     def run(
         self, counts: pd.DataFrame, groups: pd.Series, covariates: pd.DataFrame, seed: int
     ) -> tuple[pd.DataFrame, float]:
         """The method's table, and the CPU seconds that it took."""
-        counts.to_numpy(float).T.tofile(self._folder / "counts")
         lists = {"genes": counts.index, "samples": counts.columns, "groups": groups, "covariates": covariates.columns}
         for number, (_, column) in enumerate(covariates.items(), 1):
             lists[f"covariate{number}"] = ["slope" if is_slope(column) else "factor", *column]
-        for name, values in lists.items():
-            self._write(name, values)
-        print(seed % (2**31 - 1), file=self._process.stdin, flush=True)
-        seconds = float(self._answer())
-        names = self._read("columns")
-        columns = [self._column(f"column{number}") for number in range(1, len(names) + 1)]
-        genes = dict(zip(self._read("genes"), counts.index, strict=True))  # In R, every name is text.
-        rows = [genes.get(name, name) for name in self._read("rows")]
-        return pd.DataFrame(dict(zip(names, columns, strict=True)), rows), seconds
+        with _exchange() as folder:
+            counts.to_numpy(float).T.tofile(folder / "counts")
+            for name, values in lists.items():
+                _write_lines(folder / name, values)
+            print(seed % (2**31 - 1), folder, sep="\n", file=self._process.stdin, flush=True)
+            seconds = float(self._answer(folder))
+            columns = {name: _column(folder / f"column{i}") for i, name in enumerate(_lines(folder / "columns"), 1)}
+            genes = dict(zip(_lines(folder / "genes"), counts.index, strict=True))  # In R, every name is text.
+            return pd.DataFrame(columns, [genes.get(name, name) for name in _lines(folder / "rows")]), seconds
 
-    def _answer(self) -> str:
+    def _answer(self, folder: Path) -> str:
         printed: deque[str] = deque(maxlen=5)
         try:
             for line in self._process.stdout:
@@ -82,25 +82,37 @@ class RSession:
             self.close()
             raise
         if status == "error":
-            raise RError(" ".join(" ".join(self._read("error")).split()))
+            raise RError(" ".join(" ".join(_lines(folder / "error")).split()))
         return value
 
-    def _column(self, name: str) -> Any:
-        numbers = self._folder / f"{name}.numbers"
-        if not numbers.exists():
-            return self._read(name)
-        values = np.fromfile(numbers)
-        return np.where(np.isnan(values), np.nan, values)  # R's NA is a kind of NaN that arithmetic warns of.
 
-    def _read(self, name: str) -> list[str]:
-        return (self._folder / name).read_text("utf-8", "replace").split("\n")[:-1]
-
-    def _write(self, name: str, values: Iterable[Any]) -> None:
-        lines = (str(value).replace("\n", " ").replace("\r", " ") for value in values)
-        (self._folder / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
+@contextmanager
+def _exchange() -> Iterator[Path]:
+    """A folder for one request, so that a worker that is killed between two leaves no counts behind."""
+    with TemporaryDirectory(prefix="debench-r-") as folder:
+        yield Path(folder)
 
 
-def _close(process: Any, folder: Path) -> None:
-    with process:
-        process.kill()
-    shutil.rmtree(folder, ignore_errors=True)
+def _column(path: Path) -> Any:
+    if path.exists():
+        return _lines(path)
+    values = np.fromfile(path.with_suffix(".numbers"))
+    return np.where(np.isnan(values), np.nan, values)  # R's NA is a kind of NaN that arithmetic warns of.
+
+
+def _lines(path: Path) -> list[str]:
+    return path.read_text("utf-8", "replace").split("\n")[:-1]
+
+
+def _write_lines(path: Path, values: Iterable[Any]) -> None:
+    lines = (str(value).replace("\n", " ").replace("\r", " ") for value in values)
+    path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+
+
+def _close(process: subprocess.Popen[str]) -> None:
+    """An idle R leaves when its input ends, and tidies up. A busy one is killed."""
+    with process, suppress(subprocess.TimeoutExpired):
+        try:
+            process.communicate(timeout=1)
+        finally:
+            process.kill()

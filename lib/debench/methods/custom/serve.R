@@ -1,5 +1,5 @@
-# Runs a user's `method` on one table after another, for r_session.py. Files in `folder` carry the data; a line on
-# standard input asks for a run, and a marked line on standard output says that it is over.
+# Runs a user's `method` on one table after another, for r_session.py. Two lines on standard input ask for a run:
+# its seed, and the folder that carries its data. A marked line on standard output says that it is over.
 local({
   arguments <- commandArgs(trailingOnly = TRUE)
   folder <- arguments[1]
@@ -75,7 +75,6 @@ local({
     }
     write_lines(if (is_numbered) genes else rownames(result), "rows")
     write_lines(names(result), "columns")
-    unlink(at("column[0-9]*"))
     for (i in seq_along(result)) {
       column <- result[[i]]
       if (is.numeric(column) || all(is.na(column))) writeBin(as.double(column), at(paste0("column", i, ".numbers")))
@@ -86,5 +85,8 @@ local({
 
   answer(load_script)
   input <- file("stdin", "r")
-  while (length(seed <- readLines(input, 1))) answer(function() run_method(as.integer(seed)))
+  while (length(request <- readLines(input, 2))) {
+    folder <- request[2]
+    answer(function() run_method(as.integer(request[1])))
+  }
 })
