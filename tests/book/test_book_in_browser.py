@@ -89,7 +89,11 @@ def test_charts_are_drawn_and_maths_typeset_offline(visit, book, name, width):
 
 @pytest.mark.parametrize("path", WHOLE_BOOK, ids=lambda path: path.stem)
 def test_every_page_of_the_built_book(visit, path):
-    assert_complete(visit(path), path)
+    page = visit(path)
+    if path.stem.endswith("-slides"):  # The rest is its lesson's page.
+        sync_api.expect(page.locator(".debench-slide-bar")).to_contain_text("1 / ")
+    else:
+        assert_complete(page, path)
     assert dead_links(path) == []
 
 
