@@ -34,18 +34,24 @@ def test_the_default_is_left_where_the_record_says_that_it_fails(made_up):
 
 
 @pytest.mark.parametrize(
-    ("alarms", "ruled_out", "leaves"), [(0.05, False, True), (0.15, False, False), (0.5, True, False)]
+    ("alarms", "ruled_out", "gain", "leaves"),
+    [(0.05, False, 0.03, True), (0.05, False, 0.005, False), (0.15, False, 0.03, False), (0.5, True, 0.03, False)],
 )
-def test_mock_splits_can_only_keep_a_method_out(made_up, monkeypatch, alarms, ruled_out, leaves):
-    def splits(results, nominal):
+def test_mock_splits_can_only_keep_a_method_out(made_up, monkeypatch, alarms, ruled_out, gain, leaves):
+    def splits(data, results, nominal):
         names = [pipeline.name for pipeline in results.plan.pipelines]
         table = pd.DataFrame({"false_alarms": alarms, "fdr": 0.05, "ruled_out": ruled_out}, names)
         table.loc[DEFAULT_PIPELINE] = [0.05, 0.05, False]
-        return table
+        return table.assign(gain_high=gain)
 
     monkeypatch.setattr(choosing, "summarise_splits", splits)
     advice = debench.advise(made_up((10, 10), (0.15, 0.15)), repetitions=1)
     assert (advice.pipeline != DEFAULT_PIPELINE) == leaves
+
+
+def test_no_gain_is_claimed_for_skipping_a_filter_that_removes_nothing(made_up):
+    advice = debench.advise(made_up((10, 10), (0.15, 0.15)), pipelines=[DEFAULT_PIPELINE, "limma_voom"])
+    assert advice.splits.gain_high["limma_voom"] == 0 and advice.pipeline == DEFAULT_PIPELINE
 
 
 def test_the_choice_is_among_the_pipelines_given(cohort):

@@ -1,6 +1,8 @@
+import pandas as pd
 import pytest
 
 import debench
+from debench.advice.mock_splits import distinct_splits
 
 BLOCKS = {"patient": [*range(8), *range(8)], "batch": [0] * 6 + [1] * 2 + [0] * 2 + [1] * 6}
 
@@ -26,6 +28,27 @@ def test_neither_blocks_nor_real_differences_count_as_signal_or_noise(made_up, c
     splits = debench.advise(data, pipelines=["limma_voom"]).splits.iloc[0]
     assert splits.n_per_group == 8 and not splits.ruled_out
     assert splits.fdr < 0.1 and splits.tpr > 0.9
+
+
+@pytest.mark.parametrize(
+    ("n", "is_paired", "splits"), [(6, False, 10), (7, False, 70), (5, True, 10), (6, True, 10), (7, True, 35)]
+)
+def test_few_samples_allow_few_splits(made_up, n, is_paired, splits):
+    data = made_up((n, n), (0.1, 0.1), **({"patient": [*range(n)] * 2} if is_paired else {}))
+    assert distinct_splits(data, "a") == splits
+
+
+def test_two_unlucky_splits_of_ten_rule_nothing_out_however_often_they_are_drawn(made_up, register):
+    data = made_up((6, 6), (0.1, 0.1))
+
+    def unlucky(counts, groups):
+        sizes = counts.sum()
+        arm = sizes.rank()[(groups == groups[sizes.idxmin()]).to_numpy()]
+        return pd.DataFrame({"q": 0.0 if sorted(arm)[:2] == [1, 2] and arm.max() < 5 else 1.0}, counts.index)
+
+    register("unlucky", unlucky)
+    splits = debench.advise(data, pipelines=["unlucky"], repetitions=200).splits.iloc[0]
+    assert 0.13 < splits.false_alarms < 0.27 and splits.false_alarms_low < 0.05 and not splits.ruled_out
 
 
 def test_a_method_that_sometimes_crashes_is_ruled_out(cohort, register):

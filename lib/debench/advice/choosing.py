@@ -112,7 +112,7 @@ def advise(
     methods = methods.loc[suited_to(data, (name for name in methods.index if not asked or name in asked))]
     tried = suited_to(data, asked or dict.fromkeys([*POPULAR, *_contenders(methods)]))
     results = run_mock_splits(data, bcv, tried, nominal, repetitions, max_genes, seed)
-    splits = results and summarise_splits(results, nominal)
+    splits = results and summarise_splits(data, results, nominal)
     return Advice(*_choose(tried, methods, splits, nominal), bcv, tried, data, evidence, methods, splits)
 
 
@@ -139,6 +139,9 @@ def _choose(tried: list[str], methods: pd.DataFrame, splits: pd.DataFrame | None
         limits = rates.reindex([DEFAULT_PIPELINE]).fillna(0).iloc[0].clip(lower=TOLERANCE * nominal)
         passing = allowed & set(splits.index[(rates <= limits).all(axis=1)])
     is_default_safe = DEFAULT_PIPELINE in allowed and not methods["fails"][DEFAULT_PIPELINE]
+    if is_default_safe and splits is not None:
+        # A gain on the record may come from genes that these data lack, as in a table that was filtered already.
+        passing -= set(splits.index[splits["gain_high"] < WORTHWHILE])
     if better := [name for name in _contenders(methods) if name in passing]:
         return better[0], "more powerful" if is_default_safe else "safer"
     if is_default_safe:

@@ -1,13 +1,18 @@
 """Methods tried on a user's own noise: comparisons in which nothing differs, and then the same with known changes."""
 
 from collections.abc import Sequence
+from itertools import product
+from math import comb, inf, sqrt
 
 import pandas as pd
 
 from debench.data import Dataset
+from debench.methods import DEFAULT_PIPELINE
 from debench.simulate import Selection, ThinnedSignal, grid
 from debench.simulate.own_design import MockDesign, complete_pairs
 from debench.study import Scoring, SweepResults, sweep
+from debench.study.estimates import difference
+from debench.study.verdicts import fdr_control
 
 DE_SHARE = 0.1
 REPETITIONS, GENES = 40, 3000
@@ -31,9 +36,24 @@ def mock_size(data: Dataset, group: str | None) -> int | None:
     smaller = min(data.group_sizes.values())
     if data.covariates.empty:
         return None if group is None else min(data.group_sizes[group] // 2, smaller, LARGEST)
-    if (pairs := complete_pairs(data.covariates, (data.groups == data.other).to_numpy())) is not None:
-        return min(len(pairs), LARGEST_ADJUSTED) if len(pairs) >= FEWEST_PAIRS else None
+    if (pairs := _number_of_pairs(data)) is not None:
+        return min(pairs, LARGEST_ADJUSTED) if pairs >= FEWEST_PAIRS else None
     return min(smaller, LARGEST_ADJUSTED) if smaller >= FEWEST_SAMPLES else None
+
+
+def distinct_splits(data: Dataset, group: str | None) -> float:
+    """How many different splits the samples allow. A split and its mirror image are one. Batches allow many."""
+    n = mock_size(data, group) or 0
+    if data.covariates.empty and group is not None:
+        return comb(data.group_sizes[group], 2 * n) * comb(2 * n, n) // 2
+    if (pairs := _number_of_pairs(data)) is not None:
+        return comb(pairs, n) * comb(n, n // 2) // (1 if n % 2 else 2)
+    return inf
+
+
+def _number_of_pairs(data: Dataset) -> int | None:
+    pairs = complete_pairs(data.covariates, (data.groups == data.other).to_numpy())
+    return None if pairs is None else len(pairs)
 
 
 def run_mock_splits(
@@ -52,12 +72,19 @@ def run_mock_splits(
     return sweep(data, scenarios, pipelines, selection=selection, scoring=scoring, repetitions=repetitions, seed=seed)
 
 
-def summarise_splits(results: SweepResults, nominal: float) -> pd.DataFrame:
+def summarise_splits(data: Dataset, results: SweepResults, nominal: float) -> pd.DataFrame:
     """By pipeline: ``false_alarms`` where nothing differs; ``fdr`` and ``tpr`` where some genes do; and ``ruled_out``.
 
     A pipeline is ruled out if it clearly fails either test, or cannot run on tables that others can analyse.
+    ``gain_high`` is the upper end of the paired interval of its gain in power over the default.
     """
     rates = results.rates(nominal).set_index("pipeline")
+    # A split that comes up again is no new evidence.
+    reuse = results.plan.repetitions / distinct_splits(data, results.plan.selection.source_baseline)
+    if reuse > 1:
+        for name, end in product(("fdr", "any_false"), ("_low", "_high")):
+            rates[name + end] = (rates[name] + sqrt(reuse) * (rates[name + end] - rates[name])).clip(0, 1)
+    rates["fails"] = fdr_control(rates) == "fails"
     null, signal = (rates[(rates["de_share"] > 0) == has_signal] for has_signal in (False, True))
     failures = null["failures"] + signal["failures"]
     return pd.concat(
@@ -66,4 +93,13 @@ def summarise_splits(results: SweepResults, nominal: float) -> pd.DataFrame:
             null.filter(regex="^any_false").rename(columns=lambda name: name.replace("any_false", "false_alarms")),
         ],
         axis=1,
-    ).assign(ruled_out=(null["control"] == "fails") | (signal["control"] == "fails") | (failures > failures.min()))
+    ).assign(
+        ruled_out=null["fails"] | signal["fails"] | (failures > failures.min()),
+        gain_high=_highest_gains(results.outcomes(nominal)),
+    )
+
+
+def _highest_gains(outcomes: pd.DataFrame) -> pd.Series:
+    default = outcomes[outcomes["pipeline"] == DEFAULT_PIPELINE]
+    gains = {name: difference(each, default, "tpp").high for name, each in outcomes.groupby("pipeline")}
+    return pd.Series(gains, dtype=float)
