@@ -195,6 +195,17 @@ def test_a_view_survives_back_the_theme_a_resize_and_being_shared(visit, book):
     assert_unchanged(elsewhere)
 
 
+@pytest.mark.skipif(not WHOLE_BOOK, reason="needs DEBENCH_BOOK")
+def test_the_explorer_opens_its_study_on_the_same_view(visit):
+    page = visit(WHOLE_BOOK[0].with_name("explorer.html"))
+    drawn(page)
+    for name, value in {"source": "nutlin simseq", "samples": "5", "stratum": "lncRNA"}.items():
+        page.locator(f"select[name={name}]").select_option(value)
+    page.locator("svg.marks").get_by_text("Open the study").click()
+    page.wait_for_url("**/workflows-nutlin.html?*")
+    sync_api.expect(page.locator("select[name=n_per_group]").first).to_have_value("5")
+
+
 def test_an_address_cannot_choose_what_no_menu_offers(visit, book):
     page = visit(book / "explorer.html")
     default = drawn(page)

@@ -28,7 +28,9 @@ class Computation:
         """At least every cell of the plan."""
         keys = self._plan.keys
         is_first = keys["repetition"] == 0
-        progress = tqdm(total=0, desc=f"Simulating from {self._trial.source.name}", unit="table", smoothing=0.02)
+        progress = tqdm(
+            total=0, desc=f"Simulating from {self._trial.source.name}", unit="table", smoothing=0.02, mininterval=1
+        )
         with progress, self._saver:
             first = self._compute(keys[is_first], self._keep_first, progress)
             known = merge([vouched_for(cells, first) for cells in self._stored])
