@@ -18,7 +18,7 @@ DEFAULTS: dict[str, Any] = {
     "simulators": ["thinning", "simseq"],
     "n_per_group": [3, 5, 10, 20],
     "de_share": [0.0, 0.05],
-    "repetitions": 20,
+    "repetitions": 15,
     "max_genes": 5000,
     "seed": 0,
     "nominal": 0.05,
