@@ -8,11 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.tables import Table, draw_table, first_genes
-from benchmarks.timing import r_can_run, time_debench, time_port, time_r, time_together
+from benchmarks.timing import PILOT_GENES, r_can_run, time_debench, time_port, time_r, time_together
 from debench.methods import ASSEFA_TOOLS, LI_PIPELINES, SIMULATED_TOOLS
 
 SIZES = [(20_000, 3), (5_000, 10), (30_000, 40), (60_000, 200)]  # genes, samples a group
-PILOT_GENES = 500
 
 # Seconds by size from one run in which R had every package. They stand in for the packages that Debian lacks.
 RECORDED = Path(__file__).with_name("recorded_r_seconds.tsv")

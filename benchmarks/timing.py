@@ -16,6 +16,7 @@ from benchmarks.tables import Table, first_genes, write_table
 from debench.methods import Comparison, get_pipeline
 
 R_PACKAGES = {"edgeR": "edgeR", "limma": "limma", "DESeq": "DESeq2", "nonparametric": "samr"}
+PILOT_GENES = 500
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -82,5 +83,5 @@ def answer_of_r(pipeline: str, table: Table) -> pd.DataFrame:
 
 def time_port(port: Callable[[Table], object], table: Table) -> float:
     with warnings.catch_warnings(action="ignore"):
-        port(first_genes(table, 210))
+        port(first_genes(table, PILOT_GENES))  # A port may compile on first use, and only the branches that it takes.
         return cpu_seconds(lambda: port(table))
