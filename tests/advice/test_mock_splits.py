@@ -51,6 +51,15 @@ def test_two_unlucky_splits_of_ten_rule_nothing_out_however_often_they_are_drawn
     assert 0.13 < splits.false_alarms < 0.27 and splits.false_alarms_low < 0.05 and not splits.ruled_out
 
 
+def test_a_method_is_ruled_out_by_the_intervals_that_are_shown(cohort):
+    pilot = cohort.select(samples=cohort.groups.groupby(cohort.groups).head(6).index)
+    splits = debench.advise(
+        pilot, pipelines=["limma_voom", "edger_glm", "deseq2", "edger_robust"], max_genes=600
+    ).splits
+    assert splits.ruled_out.nunique() == 2
+    assert splits.ruled_out.equals(splits[["false_alarms_low", "fdr_low"]].max(axis=1) > 0.075)
+
+
 def test_a_method_that_sometimes_crashes_is_ruled_out(cohort, register):
     register("crashes", lambda counts, groups: debench.compare(counts, groups) if counts.sum().sum() % 2 else None)
     advice = debench.advise(cohort, pipelines=["crashes", "limma_voom_filtered"], repetitions=8, max_genes=200)

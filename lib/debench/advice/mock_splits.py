@@ -1,7 +1,6 @@
 """Methods tried on a user's own noise: comparisons in which nothing differs, and then the same with known changes."""
 
 from collections.abc import Sequence
-from itertools import product
 from math import comb, inf, sqrt
 
 import pandas as pd
@@ -72,29 +71,32 @@ def run_mock_splits(
     return sweep(data, scenarios, pipelines, selection=selection, scoring=scoring, repetitions=repetitions, seed=seed)
 
 
+def split_rates(data: Dataset, results: SweepResults, nominal: float, strata: Sequence[str] = ("all",)) -> pd.DataFrame:
+    """As `SweepResults.rates`, but a split that comes up again does not narrow the interval of the FDR."""
+    rates = results.rates(nominal, strata)
+    reuse = results.plan.repetitions / distinct_splits(data, results.plan.selection.source_baseline)
+    for end in ("fdr_low", "fdr_high"):
+        rates[end] = (rates["fdr"] + sqrt(max(reuse, 1)) * (rates[end] - rates["fdr"])).clip(0, 1)
+    return rates.assign(control=fdr_control(rates))
+
+
 def summarise_splits(data: Dataset, results: SweepResults, nominal: float) -> pd.DataFrame:
     """By pipeline: ``false_alarms`` where nothing differs; ``fdr`` and ``tpr`` where some genes do; and ``ruled_out``.
 
     A pipeline is ruled out if it clearly fails either test, or cannot run on tables that others can analyse.
     ``gain_high`` is the upper end of the paired interval of its gain in power over the default.
     """
-    rates = results.rates(nominal).set_index("pipeline")
-    # A split that comes up again is no new evidence.
-    reuse = results.plan.repetitions / distinct_splits(data, results.plan.selection.source_baseline)
-    if reuse > 1:
-        for name, end in product(("fdr", "any_false"), ("_low", "_high")):
-            rates[name + end] = (rates[name] + sqrt(reuse) * (rates[name + end] - rates[name])).clip(0, 1)
-    rates["fails"] = fdr_control(rates) == "fails"
+    rates = split_rates(data, results, nominal).set_index("pipeline")
     null, signal = (rates[(rates["de_share"] > 0) == has_signal] for has_signal in (False, True))
     failures = null["failures"] + signal["failures"]
     return pd.concat(
         [
             signal.filter(regex="^(label|family|n_per_group|fdr|tpr)"),
-            null.filter(regex="^any_false").rename(columns=lambda name: name.replace("any_false", "false_alarms")),
+            null.filter(regex="^fdr").rename(columns=lambda name: name.replace("fdr", "false_alarms")),
         ],
         axis=1,
     ).assign(
-        ruled_out=null["fails"] | signal["fails"] | (failures > failures.min()),
+        ruled_out=(null["control"] == "fails") | (signal["control"] == "fails") | (failures > failures.min()),
         gain_high=_highest_gains(results.outcomes(nominal)),
     )
 
